@@ -54,6 +54,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     parser.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    lab = parser.add_argument_group("passed on to JupyterLab")
+    lab.add_argument("--port", type=int)
+    for flag in ("--no-browser", "--allow-root"):
+        lab.add_argument(flag, action="append_const", const=flag, dest="flags", default=[])
     options = parser.parse_args(arguments)
 
     folder = options.folder.expanduser().resolve()
@@ -66,12 +70,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print(f"Kept {len(kept)} that were already there (rename one to get a fresh copy):")
         print("\n".join(f"  {name}" for name in kept))
     if not options.copy_only:
-        _open_jupyterlab(folder)
+        _open_jupyterlab(folder, options.flags + [f"--port={options.port}"] * bool(options.port))
 
 
-def _open_jupyterlab(folder: Path) -> None:
-    from jupyterlab.labapp import LabApp
+def _open_jupyterlab(folder: Path, flags: list[str]) -> None:
+    from jupyterlab.labapp import LabApp  # slow to import, and --copy-only does not need it
 
-    LabApp.launch_instance(
-        [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
-    )
+    where = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
+    LabApp.launch_instance([*where, *flags])

@@ -1,0 +1,34 @@
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_conda_and_pip_install_the_same_course():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    testing = [
+        n for n in project["optional-dependencies"]["test"] if n.startswith(("pytest", "nbval"))
+    ]
+    expected = {"python" + project["requires-python"], "pip", *project["dependencies"], *testing}
+    assert {name.replace("matplotlib-base", "matplotlib") for name in conda} == expected
+    assert pip == {"pip": ["-e ."]}
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = re.findall(
+        r"^python -m pip .* pytest$", (ROOT / "README.md").read_text("utf-8"), re.M
+    )
+    assert command in (ROOT / ".ci/run").read_text()
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+)
+def test_the_docs_link_to_files_that_exist(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []

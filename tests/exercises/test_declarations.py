@@ -1,0 +1,95 @@
+"""Every known mistake gets its own diagnosis, and right answers pass however they are written."""
+
+import math
+import random
+from functools import partial
+
+import numpy as np
+import pytest
+import scipy.special
+from sklearn.preprocessing import StandardScaler, label_binarize
+
+from helpers import check, numerical_gradient
+from helpers.exercises import EXERCISES
+
+
+def log_loss(theta, X, Y, l2=0.0, weights=1.0):
+    costs = -(weights * Y * scipy.special.log_softmax(X @ theta, axis=1)).sum(axis=1)
+    return costs.mean() + l2 * np.linalg.norm(theta[1:]) ** 2 / 2
+
+
+def huber(theta, X, y, delta):
+    return scipy.special.huber(delta, X @ theta - y).mean()
+
+
+def batches_by_popping(m, batch_size, rng):
+    rows = list(range(m))
+    random.Random(int(rng.integers(1e9))).shuffle(rows)
+    while rows:
+        yield [rows.pop() for _ in range(min(batch_size, len(rows)))]
+
+
+def stop_by_searching(losses, patience):
+    bests = [int(np.argmin(losses[: epoch + 1])) for epoch in range(len(losses))]
+    stop = next((e for e, best in enumerate(bests) if e - best == patience), len(losses) - 1)
+    return [stop, bests[stop]]
+
+
+RIGHT = [
+    ("half_mse", lambda t, X, y: sum((r @ t - v) ** 2 for r, v in zip(X, y)) / len(y) / 2),
+    ("half_mse_gradient", lambda t, X, y: np.einsum("ij,i", X, X @ t - y) / len(y)),
+    ("half_mse_gradient", lambda t, X, y: [np.mean(c * (X @ t - y)) for c in X.T]),
+    ("huber_gradient", partial(numerical_gradient, huber)),
+    ("stable_rate", lambda X: 2 * len(X) / np.linalg.norm(X, 2) ** 2),
+    ("standardize", lambda F, T: StandardScaler().fit(T).transform(F)),
+    ("minibatches", batches_by_popping),
+    ("minibatches", lambda m, b, rng: np.split(np.argsort(rng.random(m)), range(b, m, b))),
+    ("softmax", lambda s: scipy.special.softmax(s, axis=1)),
+    ("one_hot", lambda c, k: label_binarize(c, classes=range(k + 2))[:, :k]),
+    ("one_hot", lambda c, k: [[label == j for j in range(k)] for label in c]),
+    ("cross_entropy", log_loss),
+    ("cross_entropy_gradient", partial(numerical_gradient, log_loss)),
+    ("weighted_gradient", lambda t, X, Y, w: numerical_gradient(log_loss, t, X, Y, 0, w)),
+    ("cosine_rate", lambda e, r, n: r * math.cos(math.pi * e / n / 2) ** 2),
+    ("early_stop", stop_by_searching),
+    ("momentum_step", lambda t, v, g, r, b: [t - r * g + b * v, -r * g + b * v]),
+]
+
+
+@pytest.mark.parametrize(("name", "function"), RIGHT)
+def test_independent_right_answers_pass(name, function):
+    result = check(name, function)
+    assert result.passed, result.message
+
+
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+def test_each_known_mistake_gets_its_own_hint(exercise):
+    assert check(exercise.name, exercise.solution).passed
+    assert len({mistake.hint for mistake in exercise.mistakes}) == len(exercise.mistakes) >= 4
+    for mistake in exercise.mistakes:
+        result = check(exercise.name, mistake.example)
+        hints = [f"{exercise.name}: {mistake.hint.format(**case)}" for case in exercise.cases]
+        assert not result.passed
+        assert result.message in hints
+
+
+def clipped_loss(theta, X, Y, l2=0.0):
+    p = np.clip(scipy.special.softmax(X @ theta, axis=1), 1e-15, 1)
+    return -np.sum(Y * np.log(p)) / len(X) + l2 / 2 * np.sum(theta[1:] ** 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "hint"),
+    [
+        ("half_mse_gradient", lambda t, X, y: sum((r @ t - v) * r for r, v in zip(X, y)), "sum"),
+        ("cross_entropy", clipped_loss, "ceiling"),
+        ("minibatches", lambda m, b, rng: rng.permutation(m)[: m // b * b].reshape(-1, b), "lost"),
+        (
+            "minibatches",
+            lambda m, b, rng: [rng.permutation(range(i, min(i + b, m))) for i in range(0, m, b)],
+            "stay together",
+        ),
+    ],
+)
+def test_a_mistake_is_recognised_in_other_words(name, function, hint):
+    assert hint in check(name, function).message

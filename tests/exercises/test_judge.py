@@ -1,0 +1,86 @@
+import itertools
+import sys
+
+import numpy as np
+import pytest
+
+from helpers import check, half_mse_gradient
+
+
+def stub(theta, X, y):
+    """Write me."""
+
+
+def raises(theta, X, y):
+    raise NotImplementedError
+
+
+def no_return(theta, X, y):
+    half_mse_gradient(theta, X, y)
+
+
+def changes_input(theta, X, y):
+    y -= X @ theta
+    return -X.T @ y / len(y)
+
+
+def never_ends(theta, X, y):
+    while True:
+        try:
+            theta = list(theta)
+        except Exception:
+            continue
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (stub, "not attempted yet"),
+        (raises, "not attempted yet"),
+        (lambda theta, X, y: ..., "not attempted yet"),
+        (no_return, "`return` missing"),
+        (changes_input, "changed its input `y`"),
+        (never_ends, "never finishes"),
+        (lambda theta, X, y: itertools.count(), "never ends"),
+        (lambda theta, X, y: 1 / 0, "ZeroDivisionError"),
+        (lambda theta, X, y: sys.exit(), "SystemExit"),
+        (lambda theta: theta, "TypeError"),
+        (lambda theta, X, y: theta[:, None], "shape (2, 1), but should have shape (2,)"),
+        (lambda theta, X, y: theta * np.nan, "NaN"),
+        (lambda theta, X, y: "0.5", "not numbers"),
+        (lambda theta, X, y: (theta, X), "not numbers"),
+        (lambda theta, X, y: X.T @ (X @ theta - y) / 20, "not right yet"),
+        (lambda theta, X, y: X.T @ (X @ theta - y) / 3, "not right yet"),
+        (lambda theta, X, y: 3 * half_mse_gradient(theta, X, y), "not right yet"),  # and 3 rows
+        (np.zeros(2), "function itself"),
+    ],
+)
+def test_each_kind_of_failure_has_its_message(function, message):
+    tracer = sys.gettrace()
+    result = check("half_mse_gradient", function)
+    assert not result.passed
+    assert message in result.message
+    assert sys.gettrace() is tracer
+    assert check("half_mse_gradient", half_mse_gradient).passed
+
+
+def test_an_unknown_mistake_shows_the_input_and_both_values():
+    message = check("one_hot", lambda labels, k: np.full((len(labels), k), 7)).message
+    assert all(part in message for part in ["labels = [1 0 1]", "expected = [[0. 1.]", "[[7. 7.]"])
+
+
+def test_an_endless_batch_generator_is_cut_short():
+    assert "never ends" in check("minibatches", lambda m, b, rng: itertools.repeat([0])).message
+
+
+def test_a_students_text_is_shown_only_as_text():
+    from IPython.core.formatters import DisplayFormatter
+
+    shown, _ = DisplayFormatter().format(check("softmax", lambda s: int("<b>{x}</b>")))
+    assert list(shown) == ["text/plain"]
+    assert "<b>{x}</b>" in shown["text/plain"]
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(ValueError, match="'sofmax'.*half_mse.*softmax"):
+        check("sofmax", print)

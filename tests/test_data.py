@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from helpers import add_bias, split_rows
+from helpers.data import noisy_line, sorted_points
+
+
+@pytest.mark.parametrize(
+    ("points", "line"), [(sorted_points, (-2.347368, 1.533083)), (noisy_line, (5.846371, 1.855957))]
+)
+def test_the_tutorials_points_give_the_known_lines(points, line):
+    x, y = points()
+    assert np.linalg.lstsq(add_bias(x), y)[0] == pytest.approx(line, abs=1e-6)
+
+
+@pytest.mark.parametrize("stratified", [False, True])
+@pytest.mark.parametrize("shares", [(0.2, 0.2), (0, 0.29), (0.3, 0), (0, 0)])
+def test_parts_have_their_sizes_and_never_overlap(rng, shares, stratified):
+    parts = split_rows(100, rng, *shares, stratify=rng.integers(0, 4, 100) if stratified else None)
+    assert [len(part) for part in parts[1:]] == [round(100 * share) for share in shares]
+    assert sorted(np.concatenate(parts)) == list(range(100))
+
+
+def test_stratifying_keeps_each_class_share(rng):
+    labels = rng.permutation(["a"] * 70 + ["b"] * 20 + ["c"] * 10)
+    parts = split_rows(100, rng, stratify=labels)
+    counts = [np.unique(labels[part], return_counts=True)[1].tolist() for part in parts]
+    assert counts == [[42, 12, 6], [14, 4, 2], [14, 4, 2]]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"test": -0.1}, "test=-0.1"),
+        ({"test": 0.5, "validation": 0.5}, "none of the 10 rows"),
+        ({"stratify": [0, 1]}, r"\(2,\)"),
+    ],
+)
+def test_impossible_splits_are_explained(settings, cause):
+    with pytest.raises(ValueError, match=cause):
+        split_rows(10, np.random.default_rng(0), **settings)

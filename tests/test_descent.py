@@ -1,0 +1,142 @@
+import pickle
+import tracemalloc
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+
+import helpers
+from helpers import Adam, DivergenceError, Momentum, Nesterov, add_bias, descend, stable_rate
+from helpers.data import iris_petals, sorted_points
+
+LINE = helpers.half_mse, helpers.half_mse_gradient
+x, y = sorted_points()
+X = add_bias(x)
+BEST = np.linalg.lstsq(X, y)[0]
+
+
+def test_the_tutorials_matrix_form():
+    run = descend(*LINE, [1, 1], X, y, learning_rate=0.01, tol=1e-5, max_epochs=9999)
+    assert (run.stopped, run.updates) == ("converged", 4880)
+    assert run.theta == pytest.approx([-2.347325, 1.533080], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("size", "epochs", "theta"),
+    [(1, 1655, (-1.990010, 1.477110)), (5, 6292, (-2.259482, 1.522639))],
+)
+def test_the_tutorials_small_batches(size, epochs, theta):
+    settings = {"learning_rate": 0.001, "batch_size": size, "max_epochs": epochs, "shuffle": False}
+    run = descend(*LINE, np.random.RandomState(0).randn(2), X, y, **settings)
+    assert run.theta == pytest.approx(theta, abs=1e-6)
+
+
+def test_the_path_matches_its_closed_form(rng):
+    start, rate = rng.normal(size=2), rng.uniform(0, stable_rate(X))
+    shrink = np.linalg.matrix_power(np.eye(2) - rate * X.T @ X / 20, 30)
+    run = descend(*LINE, start, X, y, learning_rate=rate, max_epochs=30)
+    assert run.theta == pytest.approx(BEST + shrink @ (start - BEST))
+    assert (run.stopped, len(run.path), len(run.losses)) == ("out of epochs", 31, 31)
+
+
+def test_l2_gives_ridge_regression(rng):
+    features, target = rng.normal(size=(30, 3)), rng.normal(5, 1, 30)
+    run = descend(*LINE, np.zeros(4), add_bias(features), target, learning_rate=0.3, l2=0.5)
+    ridge = Ridge(alpha=0.5 * 30).fit(features, target)
+    assert run.theta == pytest.approx([ridge.intercept_, *ridge.coef_])
+
+
+def test_each_batch_is_averaged_over_its_own_size():
+    settings = {"batch_size": 3, "shuffle": False, "max_epochs": 1, "full_path": True}
+    run = descend(*LINE, [0], np.ones((7, 1)), [1, 2, 3, 4, 5, 6, 4], learning_rate=1, **settings)
+    assert run.path.ravel().tolist() == [0, 2, 5, 4]  # at rate 1, each batch's mean
+
+
+def test_a_seed_fixes_the_run_and_nothing_else_changes():
+    start, inputs, targets, rule = np.zeros(2), X.copy(), y.copy(), Momentum(0.5)
+    for array in (start, inputs, targets):
+        array.flags.writeable = False
+    state = pickle.dumps(np.random.get_state())
+    settings = {"learning_rate": 0.001, "batch_size": 3, "max_epochs": 5, "update": rule}
+    a, b, c = (descend(*LINE, start, inputs, targets, seed=s, **settings) for s in (1, 1, 2))
+    assert a.theta.tolist() == b.theta.tolist() != c.theta.tolist()
+    assert pickle.dumps(np.random.get_state()) == state
+
+
+def test_the_validation_loss_leaves_out_the_penalty():
+    petals, labels = iris_petals()
+    data = add_bias(petals), helpers.one_hot(labels, 3)
+    model = helpers.cross_entropy, helpers.cross_entropy_gradient, np.ones((3, 3))
+    run = descend(*model, *data, learning_rate=0.1, l2=0.1, validation=data, max_epochs=9)
+    assert run.validation_losses[-1] == pytest.approx(helpers.cross_entropy(run.path[-1], *data))
+    assert run.losses[-1] == pytest.approx(helpers.cross_entropy(run.path[-1], *data, l2=0.1))
+
+
+@pytest.mark.parametrize("settings", [{}, {"tol": 1e-5}, {"validation": (X, y), "patience": 5}])
+@pytest.mark.parametrize("excess", [1.0001, 1.01, 2, 1e200])
+def test_divergence_at_any_speed_is_an_error(excess, settings):
+    with pytest.raises(DivergenceError, match="Lower the rate") as caught:
+        descend(*LINE, [1, 1], X, y, learning_rate=excess * stable_rate(X), **settings)
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert copy.run.stopped == "diverged"
+    assert str(copy) == str(caught.value)
+
+
+def test_divergence_in_small_batches_is_an_error():
+    with pytest.raises(DivergenceError):
+        descend(*LINE, [1, 1], X, y, learning_rate=0.02, batch_size=5, max_epochs=5)
+
+
+def test_a_nan_gradient_is_never_convergence():
+    with pytest.raises(DivergenceError):
+        descend(LINE[0], lambda t, X, y: t * np.nan, [1, 1], X, y, learning_rate=0.01, tol=1)
+
+
+@pytest.mark.parametrize("rule", [Momentum(0.9), Momentum(0.99), Nesterov(), Adam()])
+def test_ripples_are_not_divergence(rule):
+    for epochs in range(1, 300, 7):
+        run = descend(*LINE, [8, 2], X, y, learning_rate=0.007, update=rule, max_epochs=epochs)
+        assert run.stopped == "out of epochs"
+
+
+def test_resting_at_the_optimum_is_not_divergence(rng):
+    theta = rng.normal(size=2)
+    run = descend(*LINE, theta, X, X @ theta * (1 + 1e-16), learning_rate=0.01)
+    assert run.theta == pytest.approx(theta)
+
+
+def test_a_tiny_rate_is_not_convergence():
+    assert descend(*LINE, [1, 1], X, y, learning_rate=1e-8, tol=1e-5).stopped == "out of epochs"
+
+
+def test_memory_does_not_grow_with_updates():
+    wide = np.random.default_rng(0).normal(size=(1000, 100))
+    tracemalloc.start()
+    descend(*LINE, np.ones(100), wide, wide[:, 0], learning_rate=1e-3, batch_size=1, max_epochs=3)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < wide.nbytes / 2  # a path of every update would be three times the data
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"batch_size": 0}, "batch_size"),
+        ({"learning_rate": 0}, "learning_rate"),
+        ({"learning_rate": np.nan}, "learning_rate"),
+        ({"max_epochs": -1}, "max_epochs"),
+        ({"tol": -1}, "tol"),
+        ({"l2": -1}, "l2"),
+        ({"validation": (X, y), "patience": 0}, "patience"),
+        ({"validation": (X[:0], y[:0])}, "validation X has shape"),
+        ({"y": y[:, None]}, r"\(20, 1\)"),
+        ({"y": y[1:]}, r"\(20, 2\).*\(19,\)"),
+        ({"y": np.where(x == 3, np.nan, y)}, r"y\[2\] is nan"),
+        ({"gradient": lambda t, X, y: np.ones((2, 1))}, r"\(2, 1\).*\(2,\)"),
+        ({"loss": lambda t, X, y: None}, "one finite number"),
+    ],
+)
+def test_bad_input_names_its_cause(change, cause):
+    good = {"loss": LINE[0], "gradient": LINE[1], "start": [1, 1], "X": X, "y": y}
+    with pytest.raises(ValueError, match=cause):
+        descend(**good | {"learning_rate": 0.01} | change)

@@ -1,0 +1,218 @@
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import datasets
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from helpers import DivergenceError, LinearRegressor, SoftmaxClassifier
+
+IRIS = datasets.load_iris(return_X_y=True)
+DIABETES = datasets.load_diabetes(return_X_y=True, scaled=False)
+both = pytest.mark.parametrize("estimator", [LinearRegressor, SoftmaxClassifier])
+
+
+def reference_probabilities(X, y, l2=1e-3):
+    C = (2 if len(set(y)) == 2 else 1) / (l2 * len(y))
+    exact = LogisticRegression(C=C, solver="newton-cg", tol=1e-10, max_iter=1000)
+    return make_pipeline(StandardScaler(), exact).fit(X, y).predict_proba(X)
+
+
+@parametrize_with_checks([LinearRegressor(), SoftmaxClassifier()])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+def test_least_squares_whatever_the_units_and_offsets(rng):
+    X = rng.normal(size=(60, 4)) @ rng.normal(size=(4, 4))
+    y = X @ rng.normal(size=4) + rng.normal(size=60)
+    exact = LinearRegression().fit(X, y)
+    units, offsets = 10.0 ** rng.integers(-9, 10, 4), 10.0 ** rng.integers(0, 7, 4)
+    y_unit = 10.0 ** rng.integers(-12, 13)
+    model = LinearRegressor().fit((X + offsets) * units, (y + 1e6) * y_unit)
+    assert model.coef_ * units / y_unit == pytest.approx(exact.coef_, rel=1e-6)
+    intercept = exact.intercept_ + 1e6 - offsets @ exact.coef_
+    assert model.intercept_ / y_unit == pytest.approx(intercept, rel=1e-6)
+
+
+def test_collinear_trends_like_longleys(rng):
+    years = np.arange(1947.0, 1963)
+    X = (years[:, None] + rng.normal(0, 0.1, (16, 6))) * [1, 10, 1e3, 0.1, 1e5, 1]
+    y = X @ (rng.normal(size=6) / X.std(axis=0)) + rng.normal(size=16)
+    exact = np.linalg.lstsq((X - X.mean(axis=0)) / X.std(axis=0), y)[0] / X.std(axis=0)
+    assert LinearRegressor().fit(X, y).coef_ == pytest.approx(exact, rel=1e-5)
+
+
+@pytest.mark.parametrize("shape", [(40, 3), (10, 50)])
+def test_l2_is_ridge_on_standardised_features(rng, shape):
+    X, y = rng.normal(3, 9, shape), rng.normal(size=shape[0])
+    ridge = make_pipeline(StandardScaler(), Ridge(alpha=0.2 * len(y))).fit(X, y)
+    assert LinearRegressor(l2=0.2).fit(X, y).predict(X + 1) == pytest.approx(ridge.predict(X + 1))
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits"])
+def test_probabilities_match_logistic_regression(name):
+    X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+    moved = X * 1e6 + 1e9
+    ours = SoftmaxClassifier().fit(moved, y).predict_proba(moved)
+    assert np.abs(ours - reference_probabilities(X, y)).max() < 1e-5
+
+
+def test_separable_classes_and_heavy_tails(rng):
+    X = rng.standard_t(2, size=(80, 5))
+    y = (X @ rng.normal(size=(5, 3))).argmax(axis=1)
+    ours = SoftmaxClassifier().fit(X, y).predict_proba(X)
+    assert np.abs(ours - reference_probabilities(X, y)).max() < 1e-5
+
+
+def test_constant_and_duplicate_columns():
+    X, y = IRIS
+    padded = np.column_stack([X, X[:, 0], 2 * X[:, 1] + 7, np.full(150, 0.1)])
+    expected = LinearRegression().fit(X, y).predict(X)
+    assert LinearRegressor().fit(padded, y).predict(padded) == pytest.approx(expected)
+    ours = SoftmaxClassifier().fit(padded, y).predict_proba(padded)
+    assert ours == pytest.approx(reference_probabilities(padded, y), abs=1e-5)
+
+
+def test_a_constant_target():
+    assert LinearRegressor().fit(IRIS[0], [0.1] * 150).predict(IRIS[0]) == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("size", [1, 16, 149, 1000])
+@both
+def test_batches_come_within_one_percent_or_warn(estimator, size):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        loss = estimator(batch_size=size).fit(*IRIS).run_.losses[-1]
+    assert loss < 1.01 * estimator().fit(*IRIS).run_.losses[-1] or size == 149 and caught
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_a_last_batch_of_one_extreme_row_does_not_diverge(rng):
+    X = rng.standard_t(1, size=(33, 20))
+    run = LinearRegressor(batch_size=32, max_epochs=200).fit(X, rng.normal(size=33)).run_
+    assert run.losses[-1] < run.losses[0]
+
+
+@both
+def test_an_unfinished_fit_warns_unless_tol_is_none(estimator):
+    with pytest.warns(ConvergenceWarning, match="after 3 epochs"):
+        estimator(max_epochs=3).fit(*IRIS)
+    assert estimator(max_epochs=900, tol=None).fit(*IRIS).n_iter_ == 900
+
+
+@pytest.mark.parametrize("unit", [1e-14, 1e9])
+def test_unscaled_features_never_pass_for_converged(unit):
+    with pytest.warns(ConvergenceWarning):
+        LinearRegressor(standardize=False, max_epochs=500).fit(DIABETES[0] * unit, DIABETES[1])
+
+
+@pytest.mark.parametrize("momentum", ["auto", 0])
+@pytest.mark.parametrize("epochs", [1, 1000])
+@pytest.mark.parametrize("rate", [4.286e-5, 0.01])
+def test_divergence_names_the_rate_and_the_limit(rate, epochs, momentum):
+    settings = {"learning_rate": rate, "max_epochs": epochs, "momentum": momentum}
+    with pytest.raises(DivergenceError, match=f"{rate}.*4.3e-05") as caught:
+        LinearRegressor(standardize=False, **settings).fit([[100], [200], [300]], [200, 400, 600])
+    assert caught.value.run.stopped == "diverged"
+
+
+@pytest.mark.parametrize("momentum", ["auto", 0, 0.9])
+def test_a_rate_just_under_the_limit_is_stable(momentum):
+    settings = {"learning_rate": 4.2e-5, "max_epochs": 2000, "momentum": momentum, "tol": None}
+    model = LinearRegressor(standardize=False, **settings).fit([[100], [200], [300]], [2, 4, 6])
+    assert model.predict([[150]]) == pytest.approx(3, abs=0.01)
+
+
+def test_the_classifier_diverges_too():
+    with pytest.raises(DivergenceError, match="rate 50"):
+        SoftmaxClassifier(learning_rate=50, l2=0.1).fit(*IRIS)
+
+
+@pytest.mark.parametrize("names", [["b", "a", "c"], [1, 2, 3], [-5, 40, 3], [2.0, 9.0, 4.0]])
+def test_any_labels_come_back(names):
+    X, y = IRIS
+    expected = np.array(names)[SoftmaxClassifier().fit(X, y).predict(X)]
+    assert SoftmaxClassifier().fit(X, np.array(names)[y]).predict(X).tolist() == expected.tolist()
+
+
+@both
+def test_early_stopping_keeps_the_best_and_scales_by_training_rows(estimator):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(80, 30)), rng.integers(0, 3, 80)
+    model = estimator(patience=4).fit(X[:40], y[:40], X_val=X[40:] + 1, y_val=y[40:])
+    run = model.run_
+    assert run.stopped == "early stopping"
+    assert run.kept_epoch == run.validation_losses.argmin() == run.epochs - 4
+    assert run.path == pytest.approx(estimator().fit(X[:40], y[:40]).run_.path[: len(run.path)])
+
+
+def test_grid_search_over_a_pipeline():
+    x = np.linspace(-2, 2, 30)[:, None]
+    pipeline = make_pipeline(PolynomialFeatures(2), LinearRegressor())
+    search = GridSearchCV(pipeline, {"linearregressor__l2": [0, 1]}).fit(x, x.ravel() ** 2)
+    assert search.predict([[3]]) == pytest.approx(9)
+    search = GridSearchCV(SoftmaxClassifier(), {"l2": [0.001, 10]}).fit(*IRIS)
+    assert search.best_params_ == {"l2": 0.001}
+
+
+@both
+@pytest.mark.parametrize(
+    "column",
+    [
+        ["a", "b", "c", "d"],
+        [1, np.nan, 2, 3],
+        [1, np.inf, 2, 3],
+        pd.array([1, None, 2, 3], dtype="Int64"),
+        pd.Categorical(list("abab")),
+        pd.date_range("2020", periods=4),
+    ],
+)
+def test_a_faulty_column_is_named(estimator, column):
+    good = pd.DataFrame({"fine": [1, 2, 3, 5], "culprit": [1, 0, 0, 2]})
+    with pytest.raises(ValueError, match="culprit"):
+        estimator().fit(good.assign(culprit=column), [0, 1, 0, 1])
+    with pytest.raises(ValueError, match="culprit"):
+        estimator().fit(good, [0, 1, 0, 1]).predict(good.assign(culprit=column))
+
+
+@both
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"learning_rate": 0},
+        {"learning_rate": "fast"},
+        {"batch_size": 0},
+        {"momentum": 1},
+        {"l2": -1},
+        {"l2": np.nan},
+        {"max_epochs": 0},
+        {"tol": -1},
+        {"patience": 0},
+        {"standardize": "no"},
+    ],
+)
+def test_an_impossible_setting_is_named(estimator, setting):
+    with pytest.raises((ValueError, TypeError), match=next(iter(setting))):
+        estimator(**setting).fit(*IRIS)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((np.empty((0, 2)), []), "0 sample"),
+        (([[1], [2]], ["a", "a"]), "one class"),
+        (([[1], [2]], pd.Series(["a", None], name="kind")), "'kind' has 1 missing"),
+        (([[1], [2]], [0, 1], [[1]]), "y_val"),
+        (([[1], [2]], [0, 2], [[1]], [1]), "label 1"),
+    ],
+)
+def test_impossible_data_is_explained(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        SoftmaxClassifier().fit(*arguments)

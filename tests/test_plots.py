@@ -1,0 +1,106 @@
+"""nbval ignores pictures, so these tests read the data back from the artists."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.colors import to_rgb
+
+from helpers import add_bias, descend, half_mse, half_mse_gradient, plots
+from helpers.data import digit_images, iris_petals, sorted_points
+from helpers.plots.style import COLOURS, METHOD_COLOURS
+
+x, y = sorted_points()
+X = add_bias(x)
+SETTINGS = {"learning_rate": 0.001, "batch_size": 5, "max_epochs": 3, "validation": (X, y + 1)}
+RUN = descend(half_mse, half_mse_gradient, [0, 0], X, y, **SETTINGS)
+
+
+def drawn(panel=0):
+    ax = plt.gcf().axes[panel]
+    assert ax.get_xlabel() and ax.get_ylabel()
+    return ax
+
+
+def test_fit_draws_points_line_and_residuals():
+    plots.fit(x, y, {"guess": (1, 2)}, residuals=True)
+    points, sticks = drawn().collections
+    assert points.get_offsets().tolist() == np.column_stack([x, y]).tolist()
+    assert drawn().lines[0].get_ydata() == pytest.approx(1 + 2 * x)
+    assert sticks.get_segments()[2].tolist() == [[3, y[2]], [3, 7]]
+
+
+def test_contours_join_equal_losses_and_star_the_best():
+    plots.contours(X, y, {"mini-batch": RUN.path})
+    rings, _, star = drawn().collections
+    ring = rings.get_paths()[6].vertices
+    assert [half_mse(point, X, y) for point in ring] == pytest.approx(
+        [rings.levels[6]] * len(ring), rel=0.01
+    )
+    assert star.get_offsets()[0].tolist() == pytest.approx([-2.347368, 1.533083])
+    assert drawn().lines[0].get_xydata() == pytest.approx(RUN.path)
+
+
+def test_surface_spans_the_losses_in_its_window():
+    plots.surface(X, y, (-5, 5, 0, 3))
+    assert drawn().zz_dataLim.x1 == pytest.approx(half_mse([5, 3], X, y), rel=0.05)
+    assert drawn(1).get_xlim() == (-5, 5)
+
+
+@pytest.mark.parametrize(("against", "step"), [("epochs", 1), ("updates", 4), ("rows seen", 20)])
+def test_losses_count_along_the_right_axis(against, step):
+    plots.losses({"mini-batch": RUN}, lowest=0.5, against=against, m=20)
+    (line,) = drawn().lines
+    assert line.get_xdata().tolist() == [0, step, 2 * step, 3 * step]
+    assert line.get_ydata() == pytest.approx(RUN.losses - 0.5)
+    assert (drawn().get_yscale(), line.get_color().upper()) == ("log", METHOD_COLOURS["mini-batch"])
+
+
+def test_curves_can_be_told_apart_without_colour():
+    plots.curves({"Adam, a": [1, 2], "Adam, b": [3, 4], "other": [5, 6]}, "x", "y", x=[7, 8])
+    assert drawn().lines[1].get_xydata().tolist() == [[7, 3], [8, 4]]
+    assert len({line.get_linestyle() for line in drawn().lines}) == 3
+
+
+def test_validation_marks_the_best_epoch():
+    plots.validation(RUN)
+    training, validation, best = drawn().lines
+    assert training.get_ydata() == pytest.approx(RUN.losses)
+    assert validation.get_ydata() == pytest.approx(RUN.validation_losses)
+    assert best.get_xydata().tolist() == [[3, RUN.validation_losses[3]]]
+
+
+def test_histograms_share_their_bins():
+    plots.histograms({"a": [0, 0, 1], "b": [4]}, "score", bins=2)
+    assert [[bar.get_height() for bar in ax.patches] for ax in plt.gcf().axes] == [[3, 0], [0, 1]]
+
+
+def test_regions_take_the_colour_of_the_winning_class():
+    petals, labels = iris_petals()
+    plots.regions(np.array([[0, -4, -1.5], [0, 1, 0], [0, 0, 1]]), petals, labels)
+    pixels = drawn().images[0].get_array()
+    corners = [tuple(pixels[row, column, :3]) for row, column in [(0, 0), (0, -1), (-1, 0)]]
+    assert corners == [to_rgb(colour) for colour in COLOURS[:3]]
+    assert drawn().collections[2].get_offsets().tolist() == petals[100:].tolist()
+
+
+def test_confusion_has_actual_classes_down_the_side():
+    plots.confusion([0, 0, 1], [0, 1, 1], names=["a", "b", "c"])
+    assert drawn().images[0].get_array().tolist() == [[1, 1, 0], [0, 1, 0], [0, 0, 0]]
+
+
+def test_digits_stand_under_their_labels():
+    pixels, labels = digit_images()
+    plots.digits(pixels, labels)
+    ax = plt.gcf().axes[7]
+    assert (ax.get_title(), ax.images[0].get_array().ravel().tolist()) == ("7", pixels[7].tolist())
+
+
+def test_predictions_put_the_truth_along_the_bottom():
+    plots.predictions([1, 2], [5, 6])
+    assert drawn().collections[0].get_offsets().tolist() == [[1, 5], [2, 6]]
+
+
+def test_columns_keep_each_row_together():
+    plots.columns(pd.DataFrame({"a": [1, 2]}), pd.Series([9.0, 3.0], name="t"))
+    assert sorted(drawn().collections[0].get_offsets().tolist()) == [[1, 9], [2, 3]]
