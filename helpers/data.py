@@ -70,8 +70,10 @@ def split_rows(
 
 def _interleave(labels: Array) -> Array:
     """An order of the rows in which every class is spread evenly from first to last."""
-    _, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    position = np.empty(len(labels))
-    for k, size in enumerate(sizes):
-        position[classes == k] = (np.arange(size) + 0.5) / size
+    classes = dict.fromkeys(labels.tolist())  # in order of first appearance
+    position = np.zeros(len(labels))  # a class of one row stays at 0, and so goes to training
+    for k, label in enumerate(classes):
+        rows = np.flatnonzero(labels == label)
+        if len(rows) > 1:  # each class is staggered, or those of equal size would clump
+            position[rows] = (np.arange(len(rows)) + (k + 0.5) / len(classes)) / len(rows)
     return np.argsort(position, kind="stable")

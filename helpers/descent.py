@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -111,7 +112,8 @@ def descend(
             path.append(theta)
 
     moved = np.abs(theta - path[0]).max() > 1e-9 * np.abs(path[0]).max()  # beyond rounding
-    if stopped != "converged" and moved and is_climbing(np.array(losses), noisy=in_batches):
+    climbing = is_climbing(np.array(losses), noisy=in_batches, ripples=update is not plain_step)
+    if stopped != "converged" and moved and climbing:
         stopped = "diverged"
     history = np.array(path), np.array(losses), np.array(validation_losses)
     run = Run(kept, *history, kept_epoch, updates, stopped)
@@ -138,15 +140,15 @@ def _rows(X: ArrayLike, y: ArrayLike, part: str) -> tuple[Array, Array]:
 def _rate(learning_rate: float | Schedule, epoch: int) -> float:
     rate = learning_rate(epoch) if callable(learning_rate) else learning_rate
     finished = rate == 0 and epoch > 0  # a schedule may fall all the way to zero
-    if isinstance(rate, str) or not (0 < rate < np.inf or finished):
+    if not isinstance(rate, Real) or not (0 < float(rate) < np.inf or finished):
         raise ValueError(f"learning_rate must be a positive number, not {rate!r}.")
-    return rate
+    return float(rate)
 
 
 def _check_settings(max_epochs: int, batch_size: int, tol: float | ConvergenceTest | None) -> None:
     require_count("max_epochs", max_epochs, least=0)
     require_count("batch_size", batch_size)
-    if tol is not None and not callable(tol) and not 0 <= tol < np.inf:
+    if tol is not None and not callable(tol) and (isinstance(tol, str) or not 0 <= tol < np.inf):
         raise ValueError(f"tol must be None, zero or a positive number, not {tol!r}.")
 
 

@@ -1,6 +1,7 @@
 """scikit-learn estimators over `descend`. They take raw features, without the column of ones."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -10,11 +11,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from helpers.arrays import Array, finite
+from helpers.arrays import Array
 from helpers.autotune import Bowl, RestartingNesterov, line_bowl, softmax_bowl
 from helpers.data import add_bias
 from helpers.descent import descend
-from helpers.estimator_inputs import check_settings, validated
+from helpers.estimator_inputs import check_settings, checked_features, checked_rows
 from helpers.linear import half_mse, half_mse_gradient
 from helpers.multiclass import cross_entropy, cross_entropy_gradient, one_hot, softmax
 from helpers.record import DivergenceError, Run
@@ -56,8 +57,8 @@ class _DescentEstimator(BaseEstimator):
         check_settings(self.get_params())
         if (X_val is None) != (y_val is None):
             raise ValueError("Early stopping needs both X_val and y_val, but only one was given.")
-        training = validated(self, X, y)
-        return training, None if X_val is None else validated(self, X_val, y_val, reset=False)
+        training = checked_rows(self, X, y)
+        return training, None if X_val is None else checked_rows(self, X_val, y_val, "_val")
 
     def _inputs(self, features: Array, training: Array) -> Array:
         return add_bias(standardize(features, training) if self.standardize else features)
@@ -76,12 +77,17 @@ class _DescentEstimator(BaseEstimator):
         if self.momentum == "auto" and not in_batches:
             update = RestartingNesterov(growth if self.learning_rate == "auto" else 1.0)
 
-        column_sizes = 1.0 if self.standardize else np.sqrt(np.mean(X**2, axis=0))
-        tol = (tight if self.tol == "auto" else self.tol or 0.0) * unit * column_sizes
+        tol = (tight if self.tol == "auto" else self.tol or 0.0) * unit
+        mean, spread = (0.0, 1.0) if self.standardize else mean_and_spread(X[:, 1:])
         roughly = in_batches and self.tol == "auto"
 
         def converged(gradient: Array, loss: float) -> bool:
-            return is_flat(gradient.T, tol) or roughly and bowl.within_one_percent(gradient, loss)
+            if roughly and (bowl.within_one_percent(gradient, loss) or loss < 1e-16 * unit**2):
+                return True
+            if not is_flat(gradient[:1], tol):
+                return False
+            # The weights' slopes as they would be on standardised features, where tol has meaning.
+            return is_flat((gradient[1:].T - gradient[:1].T * mean) / spread, tol)
 
         most_epochs = 2_000 if in_batches else 100_000
         return {
@@ -99,7 +105,15 @@ class _DescentEstimator(BaseEstimator):
         theta = original_units(run.theta, training) if self.standardize else run.theta
         self.intercept_, self.coef_ = theta[0] + shift, theta[1:].T
         self.run_, self.n_iter_ = run, run.epochs
-        if run.stopped == "out of epochs" and self.tol is not None:
+        if run.kept_epoch == 0 < run.epochs:
+            warnings.warn(
+                f"{type(self).__name__} has learned nothing: no epoch beat the start on the "
+                "validation rows. Check the learning rate, and that X_val was prepared just as X "
+                "was (a Pipeline does not transform it).",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+        elif run.stopped == "out of epochs" and self.tol is not None:
             warnings.warn(
                 f"{type(self).__name__} had not converged after {run.epochs} epochs, so its "
                 "coefficients may be far from the best. Put learning_rate, batch_size, momentum "
@@ -112,7 +126,7 @@ class _DescentEstimator(BaseEstimator):
 
     def _scores(self, X: ArrayLike) -> Array:
         check_is_fitted(self, "coef_")
-        return validated(self, X, reset=False) @ self.coef_.T + self.intercept_
+        return checked_features(self, X, reset=False) @ self.coef_.T + self.intercept_
 
 
 class LinearRegressor(RegressorMixin, _DescentEstimator):
@@ -123,11 +137,11 @@ class LinearRegressor(RegressorMixin, _DescentEstimator):
     ) -> Self:
         """Fit to `X` and `y`. Given validation rows, stop early and keep the best epoch."""
         (features, target), held_out = self._read(X, y, X_val, y_val)
-        inputs, target = self._inputs(features, features), finite("y", target)
+        inputs = self._inputs(features, features)
         mean, spread = mean_and_spread(target)
         shift = mean if self.standardize else 0.0
         if held_out:
-            held_out = self._inputs(held_out[0], features), finite("y_val", held_out[1]) - shift
+            held_out = self._inputs(held_out[0], features), held_out[1] - shift
         bowl = line_bowl(inputs, self.l2, self.standardize)
         settings = self._settings(inputs, bowl, tight=1e-12, unit=float(spread), growth=1.0)
         problem = np.zeros(inputs.shape[1]), inputs, target - shift
@@ -152,7 +166,7 @@ class LinearRegressor(RegressorMixin, _DescentEstimator):
                 f"rate for these data is about {limit:.2g} ({limit:.6g})"
                 + (" using all rows, and less in small batches" if in_batches else "")
                 + '. Choose a lower one, or learning_rate="auto" with standardize=True.',
-                run,
+                replace(run, stopped="diverged"),
             )
 
 
@@ -192,7 +206,8 @@ class SoftmaxClassifier(ClassifierMixin, _DescentEstimator):
     ) -> Self:
         """Fit to `X` and `y`. Given validation rows, stop early and keep the best epoch."""
         (features, labels), held_out = self._read(X, y, X_val, y_val)
-        check_classification_targets(labels)
+        if labels.dtype != object:  # any other kind of object can be a label
+            check_classification_targets(labels)
         classes = np.unique(labels)
         if len(classes) < 2:
             raise ValueError(f"y holds only one class, {classes[0]}; at least two are needed.")

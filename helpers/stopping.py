@@ -10,7 +10,7 @@ from helpers.arrays import Array, require_count
 ConvergenceTest = Callable[[Array, float], bool]  # (gradient, loss) -> close enough?
 
 
-def is_flat(gradient: Array, tol: float | Array) -> bool:
+def is_flat(gradient: Array, tol: float) -> bool:
     """Is every entry of the gradient within `tol` of zero? NaN never is."""
     return bool((np.abs(gradient) <= tol).all())
 
@@ -47,17 +47,15 @@ def has_exploded(losses: Sequence[float]) -> bool:
     return not abs(losses[-1]) <= 1e12 * (abs(losses[0]) + 1)
 
 
-def is_climbing(losses: Array, noisy: bool) -> bool:
-    """Was a run that has ended on its way up, though too slowly to explode?
+def is_climbing(losses: Array, noisy: bool, ripples: bool) -> bool:
+    """Did a run end on its way up, though too slowly to explode?
 
-    Small batches make the loss `noisy`, so only a large rise counts against them. With all the
-    rows, a loss that stays above its start counts, and so does one that rises ever faster.
+    A loss that stays above its start counts, but if small batches make it `noisy`, only far
+    above. So does a loss that rises ever faster, unless momentum gives it `ripples`.
     """
-    if len(losses) < 2:
-        return False
     first, second_half = losses[0], losses[len(losses) // 2 :]
     if noisy:
-        return bool(second_half.min() > first + 2 * abs(first))
-    rises, rounding = np.diff(second_half), 1e-12 * abs(first)
+        return bool(np.median(second_half) > first + 2 * abs(first))
+    rises, rounding = np.diff(losses[-5:]), 1e-12 * abs(first)
     ever_faster = len(rises) > 2 and (rises > rounding).all() and (np.diff(rises) > 0).all()
-    return bool(second_half.min() > first + rounding or ever_faster)
+    return bool(second_half.min() > first + rounding or ever_faster and not ripples)

@@ -132,7 +132,7 @@ def _numbers(column: pd.Series, is_target: bool) -> pd.Series:
     elif is_target:
         mend = 'If the target is a class, set TASK = "class". Otherwise keep only its numbers.'
     else:
-        mend = "Leave it out of FEATURES, or turn it into plain numbers."
+        mend = "Leave it out of FEATURES. To use a category, one-hot encode it (pd.get_dummies)."
     raise ValueError(f"Column {column.name!r} holds {example!r}, which is not a number. {mend}")
 
 

@@ -12,12 +12,12 @@ from matplotlib.figure import Figure
 from helpers import plots
 from helpers.arrays import Array
 from helpers.autotune import RestartingNesterov, softmax_bowl
-from helpers.data import add_bias, iris_petals, sorted_points
+from helpers.data import add_bias, sorted_points
 from helpers.descent import descend
 from helpers.explorer import Explorer
-from helpers.linear import half_mse, half_mse_gradient, stable_rate
-from helpers.multiclass import cross_entropy, cross_entropy_gradient, one_hot
-from helpers.plots.classes import shade
+from helpers.linear import half_mse, half_mse_gradient
+from helpers.multiclass import cross_entropy, cross_entropy_gradient, one_hot, softmax
+from helpers.plots.classes import petal_axes
 from helpers.plots.style import COLOURS, METHOD_COLOURS, labelled, log_scale
 from helpers.record import DivergenceError, Run
 from helpers.scaling import original_units, standardize
@@ -65,7 +65,7 @@ def learning_rate() -> Explorer:
         run = _line_run(X, y, learning_rate=rate, max_epochs=60)
         path = original_units(run.path.T, x) if scaled else run.path.T
         ending = "diverging" if run.stopped == "diverged" else f"final loss {run.losses[-1]:.2f}"
-        caption = f"rate {rate:g}, limit {stable_rate(X):.4g}: {ending}"
+        caption = f"rate {rate:g}: {ending}"
         return caption, _path_and_curve(left, path, right, run.losses, "batch")
 
     rates = [0.0003, 0.001, 0.003, 0.007, 0.01, 0.013, 0.0138, 0.0139, 0.0145, 0.03, 0.1, 0.3]
@@ -84,13 +84,13 @@ def batches() -> Explorer:
     X = add_bias(standardize(x, x))
     lowest = half_mse(np.linalg.lstsq(X, y)[0], X, y)
     figure, (left, right) = _figure(2)
-    plots.contours(X, y, window=(11, 15.5, 6.5, 10.5), ax=left)
+    plots.contours(X, y, window=(12.6, 14.6, 8, 9.5), ax=left)
     labelled(right, "epochs", "loss above the lowest")
     right.set(xlim=(0, 60), ylim=(1e-8, 1e3))
     log_scale(right, "y")
 
     def draw(size: int, shuffle: bool, decays: bool) -> Drawing:
-        rate = decay(0.2, half_after=5) if decays else 0.2
+        rate = decay(0.1, half_after=5) if decays else 0.1
         settings = {"batch_size": size, "shuffle": shuffle, "max_epochs": 60, "full_path": True}
         run = _line_run(X, y, learning_rate=rate, **settings)
         excess = np.maximum(run.losses - lowest, 1e-12)
@@ -102,29 +102,33 @@ def batches() -> Explorer:
         figure,
         draw,
         "The path near the lowest point, and the loss above the lowest",
-        size=IntSlider(1, min=1, max=len(y), description="batch size"),
+        size=IntSlider(2, min=1, max=len(y), description="batch size"),
         shuffle=Checkbox(True, description="shuffle"),
         decays=Checkbox(False, description="decay the rate"),
     )
 
 
-def l2_regions() -> Explorer:
-    """Change the L2 strength on all 150 flowers, and watch the decision regions."""
-    petals, labels = iris_petals()
+def l2_regions(petals: Array, labels: Array) -> Explorer:
+    """Change the L2 strength and watch the decision regions."""
     # Centring makes training quick, and leaves the weights and so their penalty as they are.
     centre = petals.mean(axis=0)
     X, Y = add_bias(petals - centre), one_hot(labels, 3)
     figure, (ax,) = _figure(1)
-    plots.flowers(petals, labels, ax=ax)
+    petal_axes(ax)
 
     def draw(l2: float) -> Drawing:
         problem = cross_entropy, cross_entropy_gradient, np.zeros((3, 3)), X, Y
         rate, update = 1 / softmax_bowl(X, Y, l2).steepest, RestartingNesterov(growth=1.2)
         theta = descend(*problem, learning_rate=rate, update=update, l2=l2, tol=1e-6).theta
-        right, largest = np.sum((X @ theta).argmax(axis=1) == labels), np.abs(theta[1:]).max()
+        p = softmax(X @ theta)
+        sure, right = p.max(axis=1).mean(), np.mean(p.argmax(axis=1) == labels)
         raw = np.vstack([theta[0] - centre @ theta[1:], theta[1:]])
-        caption = f"l2 = {l2:g}: largest weight {largest:.2f}, {right} of 150 flowers right"
-        return caption, [shade(raw, ax)]
+        caption = (
+            f"l2 = {l2:g}: largest weight {np.abs(theta[1:]).max():.2f}, "
+            f"{sure:.0%} sure on average, {right:.0%} right"
+        )
+        plots.regions(raw, petals, labels, ax=ax)
+        return caption, [*ax.images, *ax.collections, ax.legend(loc="upper left")]
 
     strengths = [0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
     return Explorer(
@@ -145,7 +149,8 @@ def patience(run: Run) -> Explorer:
 
     def draw(epochs: int) -> Drawing:
         stop, keep = early_stop(curve, epochs)
-        return f"stops at epoch {stop}, keeps epoch {keep}, validation loss {curve[keep]:.3f}", [
+        ending = f"stops at epoch {stop}" if stop - keep == epochs else "never stops"
+        return f"{ending}, keeps epoch {keep}, validation loss {curve[keep]:.3f}", [
             *ax.plot(curve[: stop + 1], color=COLOURS[0]),
             ax.axvline(stop, color="black", linestyle=":"),
             *ax.plot(keep, curve[keep], "o", color="black", markersize=9),
@@ -155,7 +160,7 @@ def patience(run: Run) -> Explorer:
         figure,
         draw,
         "The validation curve, where training stops, and the epoch that is kept",
-        epochs=IntSlider(3, min=1, max=max(len(curve) // 2, 3), description="patience"),
+        epochs=IntSlider(1, min=1, max=max(len(curve) // 2, 3), description="patience"),
     )
 
 

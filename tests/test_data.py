@@ -39,3 +39,13 @@ def test_stratifying_keeps_each_class_share(rng):
 def test_impossible_splits_are_explained(settings, cause):
     with pytest.raises(ValueError, match=cause):
         split_rows(10, np.random.default_rng(0), **settings)
+
+
+def test_many_small_classes_do_not_crowd_out_a_large_one(rng):
+    labels = np.array([0] * 70 + [*range(1, 11)] * 3)
+    for part in split_rows(100, rng, 0.1, 0.1, stratify=labels)[1:]:
+        assert 6 <= np.sum(labels[part] == 0) <= 8
+
+
+def test_a_class_of_one_row_goes_to_training(rng):
+    assert 0 in split_rows(20, rng, stratify=["rare"] + ["common"] * 19)[0]

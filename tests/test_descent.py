@@ -72,7 +72,7 @@ def test_the_validation_loss_leaves_out_the_penalty():
     assert run.losses[-1] == pytest.approx(helpers.cross_entropy(run.path[-1], *data, l2=0.1))
 
 
-@pytest.mark.parametrize("settings", [{}, {"tol": 1e-5}, {"validation": (X, y), "patience": 5}])
+@pytest.mark.parametrize("settings", [{}, {"tol": 1e-5}, {"validation": (X, y), "patience": 50}])
 @pytest.mark.parametrize("excess", [1.0001, 1.01, 2, 1e200])
 def test_divergence_at_any_speed_is_an_error(excess, settings):
     with pytest.raises(DivergenceError, match="Lower the rate") as caught:
@@ -126,6 +126,8 @@ def test_memory_does_not_grow_with_updates():
         ({"learning_rate": np.nan}, "learning_rate"),
         ({"max_epochs": -1}, "max_epochs"),
         ({"tol": -1}, "tol"),
+        ({"tol": "auto"}, "tol"),
+        ({"learning_rate": None}, "learning_rate"),
         ({"l2": -1}, "l2"),
         ({"validation": (X, y), "patience": 0}, "patience"),
         ({"validation": (X[:0], y[:0])}, "validation X has shape"),

@@ -145,8 +145,9 @@ def test_any_labels_come_back(names):
 @both
 def test_early_stopping_keeps_the_best_and_scales_by_training_rows(estimator):
     rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(80, 30)), rng.integers(0, 3, 80)
-    model = estimator(patience=4).fit(X[:40], y[:40], X_val=X[40:] + 1, y_val=y[40:])
+    X = rng.normal(size=(80, 30))
+    y = (X[:, 0] + rng.normal(0, 0.5, 80) > 0).astype(int)
+    model = estimator(patience=4).fit(X[:40], y[:40], X_val=X[40:] + 0.1, y_val=y[40:])
     run = model.run_
     assert run.stopped == "early stopping"
     assert run.kept_epoch == run.validation_losses.argmin() == run.epochs - 4
@@ -195,6 +196,7 @@ def test_a_faulty_column_is_named(estimator, column):
         {"max_epochs": 0},
         {"tol": -1},
         {"patience": 0},
+        {"random_state": -1},
         {"standardize": "no"},
     ],
 )
@@ -208,7 +210,7 @@ def test_an_impossible_setting_is_named(estimator, setting):
     [
         ((np.empty((0, 2)), []), "0 sample"),
         (([[1], [2]], ["a", "a"]), "one class"),
-        (([[1], [2]], pd.Series(["a", None], name="kind")), "'kind' has 1 missing"),
+        (([[1], [2]], pd.Series(["a", None], name="kind")), "'kind'.* has 1 missing"),
         (([[1], [2]], [0, 1], [[1]]), "y_val"),
         (([[1], [2]], [0, 2], [[1]], [1]), "label 1"),
     ],
@@ -216,3 +218,58 @@ def test_an_impossible_setting_is_named(estimator, setting):
 def test_impossible_data_is_explained(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         SoftmaxClassifier().fit(*arguments)
+
+
+def test_dates_are_refused_wherever_they_stand():
+    days = pd.DataFrame({"day": pd.date_range("2020", periods=4)})
+    for X, y in [(days, range(4)), (days.to_numpy(), range(4)), (np.eye(4), days["day"])]:
+        with pytest.raises(ValueError, match="dates"):
+            LinearRegressor().fit(X, y)
+
+
+def test_errors_say_which_argument_is_at_fault():
+    with pytest.raises(ValueError, match="target y must hold numbers.*SoftmaxClassifier"):
+        LinearRegressor().fit([[1], [2]], ["a", "b"])
+    with pytest.raises(ValueError, match="Column 0 of X_val"):
+        LinearRegressor().fit([[1], [2]], [1, 2], [[np.nan]], [1])
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.Series([False, False, True, True], dtype="boolean"),
+        pd.Series([3, 3, 7, 7], dtype="Int64"),
+        pd.Series([3, 3, 7, 7], dtype=object),
+        pd.Series(pd.cut([1, 2, 8, 9], 2)),
+    ],
+)
+def test_pandas_labels_come_back_as_given(labels):
+    X = [[1], [2], [8], [9]]
+    assert repr(SoftmaxClassifier().fit(X, labels).predict(X).tolist()) == repr(labels.tolist())
+
+
+def test_keeping_the_untrained_model_warns():
+    with pytest.warns(ConvergenceWarning, match="learned nothing"):
+        LinearRegressor().fit([[0], [1]], [0, 1], X_val=[[0], [1]], y_val=[1, 0])
+
+
+def test_early_stopping_does_not_hide_an_unstable_batch_rate():
+    X, y = DIABETES
+    with pytest.raises(DivergenceError):
+        LinearRegressor(learning_rate=0.15, batch_size=1).fit(X[::2], y[::2], X[1::2], y[1::2])
+
+
+def test_a_large_offset_never_passes_for_converged():
+    seconds = 1.7e9 + np.arange(60.0)[:, None]
+    with pytest.warns(ConvergenceWarning):
+        SoftmaxClassifier(standardize=False, max_epochs=200).fit(seconds, np.arange(60) >= 30)
+
+
+def test_batches_fit_exact_data_without_a_warning():
+    x = np.arange(100.0)
+    assert LinearRegressor(batch_size=32).fit(x[:, None], 2 * x + 1).coef_ == pytest.approx([2])
+
+
+def test_a_long_ripple_is_not_divergence():
+    wine = datasets.load_wine(return_X_y=True)
+    assert SoftmaxClassifier(momentum=0.99, max_epochs=20, tol=None).fit(*wine).score(*wine) > 0.9

@@ -101,6 +101,7 @@ def test_predictions_put_the_truth_along_the_bottom():
     assert drawn().collections[0].get_offsets().tolist() == [[1, 5], [2, 6]]
 
 
-def test_columns_keep_each_row_together():
-    plots.columns(pd.DataFrame({"a": [1, 2]}), pd.Series([9.0, 3.0], name="t"))
-    assert sorted(drawn().collections[0].get_offsets().tolist()) == [[1, 9], [2, 3]]
+def test_columns_put_the_closest_feature_first():
+    features = pd.DataFrame({"constant": [1, 1, 1], "weak": [1, 3, 1], "close": [1, 2, 3]})
+    plots.columns(features, pd.Series([9.0, 5.0, 3.0], name="t"))
+    assert sorted(drawn().collections[0].get_offsets().tolist()) == [[1, 9], [2, 5], [3, 3]]

@@ -12,9 +12,9 @@ def test_standardize_matches_scikit_learn(rng):
     )
 
 
-@pytest.mark.parametrize("column", [[0.1] * 7, [1e30 / 3] * 7, [0.3, 0.1 + 0.2]])
+@pytest.mark.parametrize("column", [[0.1] * 7, [1e30 / 3] * 7, [0.3, 0.1 + 0.2], [0.3, 90.3 - 90]])
 def test_a_constant_column_becomes_zero(column):
-    assert standardize(column, column) == pytest.approx(0, abs=1e-15)
+    assert standardize(column, column) == pytest.approx(0, abs=1e-13)
 
 
 @pytest.mark.parametrize("shape", [(4,), (4, 3), (4, 5)])

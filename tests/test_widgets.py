@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 
 from helpers import Run, widgets
-from helpers.data import sorted_points
+from helpers.data import iris_petals, sorted_points
 
 CURVE = np.array([0.9, 0.5, 0.6, 0.7, 0.6, 0.2, *[0.3] * 10])
 RUN = Run(CURVE, CURVE, CURVE, CURVE, 0, 0, "out of epochs")
-EXPLORERS = [widgets.line_by_hand, widgets.learning_rate, widgets.batches, widgets.l2_regions]
+EXPLORERS = [widgets.line_by_hand, widgets.learning_rate, widgets.batches]
+EXPLORERS += [lambda: widgets.l2_regions(*iris_petals()), lambda: widgets.patience(RUN)]
 
 
-@pytest.mark.parametrize("make", [*EXPLORERS, lambda: widgets.patience(RUN)])
+@pytest.mark.parametrize("make", EXPLORERS)
 def test_every_control_changes_the_picture_and_leaves_no_trace(make):
     explorer = make()
     first = bytes(explorer.picture.value)
@@ -55,3 +56,4 @@ def test_patience_decides_where_to_stop():
     explorer = widgets.patience(RUN)
     assert explorer.draw(3)[0].startswith("stops at epoch 4, keeps epoch 1")
     assert explorer.draw(4)[0].startswith("stops at epoch 9, keeps epoch 5")
+    assert explorer.draw(12)[0].startswith("never stops")

@@ -81,7 +81,8 @@ def three_methods() -> None:
 
 
 def regions_forming() -> None:
-    petals, labels = iris_petals()
+    training = helpers.split_rows(150, np.random.RandomState(1000))[0]  # as in lesson 04
+    petals, labels = (values[training] for values in iris_petals())
     model = helpers.cross_entropy, helpers.cross_entropy_gradient, np.zeros((3, 3))
     data = add_bias(petals), helpers.one_hot(labels, 3)
     run = descend(*model, *data, learning_rate=0.1, max_epochs=5000)

@@ -37,7 +37,10 @@ def _rows(batches: Any) -> list[list[int]]:
     except (TypeError, ValueError):
         arrays = [np.asarray(0)]
     if any(a.ndim != 1 or a.size and a.dtype.kind not in "iu" for a in arrays):
-        raise Fault("each batch should be a flat array or list of whole row numbers.")
+        raise Fault(
+            "the answer should be a series of batches, each a flat array of whole row numbers. "
+            "Did you `return` the first batch where you meant to `yield` each one?"
+        )
     return [array.tolist() for array in arrays]
 
 

@@ -16,6 +16,11 @@ from helpers.exercises.declaration import Case
 
 NOT_ATTEMPTED = "not attempted yet."
 MOST_ITEMS, MOST_LINES = 10_000, 1_000_000  # far more than any right answer needs
+TIPS = {  # for NumPy's errors that baffle beginners
+    "broadcast": "Print each .shape. A flat array `v` becomes a column with `v[:, np.newaxis]`.",
+    "truth value of an array": "Here you need neither: `if` takes one value, so try np.where.",
+    "values to unpack": "Does your code assume a particular number of columns?",
+}
 
 
 class Fault(BaseException):  # so that a student's `except Exception` cannot swallow it
@@ -35,10 +40,9 @@ def call(function: Callable, case: Case) -> Any:
     except NotImplementedError:
         raise Fault(NOT_ATTEMPTED) from None
     except (Exception, SystemExit) as error:
-        advice = " Print the .shape of each array." if "broadcast" in str(error) else ""
-        raise Fault(
-            f"your function raised {type(error).__name__}: {error!s:.300}{advice}"
-        ) from None
+        advice = "".join(f" {tip}" for sign, tip in TIPS.items() if sign in str(error))
+        problem = f"{type(error).__name__}: {str(error).strip():.300}"
+        raise Fault(f"your function raised {problem}{advice}") from None
     if answer is None or answer is Ellipsis:
         nothing = "your function returned None. Is a `return` missing?"
         raise Fault(NOT_ATTEMPTED if _does_nothing(function) else nothing)
@@ -46,7 +50,7 @@ def call(function: Callable, case: Case) -> Any:
         if isinstance(before, np.ndarray | list) and not np.array_equal(before, arguments[name]):
             raise Fault(
                 f"your function changed its input `{name}`, which the caller still needs. "
-                "Note that `a -= b` alters `a` itself, while `a = a - b` makes a new array."
+                "`a -= b` and `a[0] = 0` alter `a` itself, under any name: work on `a.copy()`."
             )
     return answer
 

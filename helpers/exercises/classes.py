@@ -31,12 +31,14 @@ EXTREME = {
 OVERFLOW = "right, until the scores are large and exp overflows. What can you subtract from a row?"
 NO_PENALTY = "right without a penalty, but `l2` changes nothing. What should it add?"
 BIAS = "you penalise the biases too. Which row of theta should be spared?"
+SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the biases?"
+REWARD = "your penalty rewards large weights. Check its sign."
 
 SOFTMAX = Exercise(
     "softmax",
     softmax,
     [{"logits": numbers(*shape)} for shape in [(2, 2), (1, 3), (3, 2), (4, 7), (137, 5)]]
-    + [{"logits": np.array([[1000.0, 1001, 999], [0, 1, 2], [-1000, -1001, -1000], [0, 0, 900]])}],
+    + [{"logits": np.array([[1000.0, 1001, 999], [0, 1, 2], [-1000, -1001, -1000], [0, 0, 2000]])}],
     [
         Mistake(
             lambda s: softmax(s.T).T,
@@ -56,6 +58,20 @@ SOFTMAX = Exercise(
             lambda s: normalised(np.exp(s - s.max())),
             "you subtract the largest score in the whole table, so a row far below it becomes "
             "0/0. Which maximum does each row need?",
+        ),
+        Mistake(
+            lambda s: normalised(np.exp(s - s.max(axis=0))),
+            "you subtract each column's maximum, which changes the leads within a row.",
+        ),
+        Mistake(
+            lambda s: normalised(np.exp(s - s.max(axis=1))),
+            "the row maxima are flat, so they line up with the columns. Look up `keepdims`.",
+        ),
+        Mistake(
+            lambda s: np.exp(shifted := s - s.max(axis=1, keepdims=True)) / np.exp(shifted).sum(),
+            "your rows do not add up to 1. Each needs dividing by its own total: check the `axis` "
+            "and the `keepdims` of your sum.",
+            sign=lambda got, _: np.isfinite(got).all() and not np.allclose(got.sum(axis=1), 1),
         ),
     ],
 )
@@ -114,6 +130,8 @@ CROSS_ENTROPY = Exercise(
         ),
         Mistake(lambda t, X, Y, l2=0: cross_entropy(t, X, Y), NO_PENALTY),
         Mistake(lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2 / 2 * np.sum(t**2), BIAS),
+        Mistake(lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2_penalty(t.T, l2), SPARED_COLUMN),
+        Mistake(lambda t, X, Y, l2=0: cross_entropy(t, X, Y) - l2_penalty(t, l2), REWARD),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y, 2 * l2),
             "your penalty is twice too large. Look for the half in its formula.",
@@ -162,6 +180,18 @@ CROSS_ENTROPY_GRADIENT = Exercise(
         ),
         Mistake(lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y), NO_PENALTY),
         Mistake(lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2 * t, BIAS),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2_penalty_gradient(t.T, l2).T,
+            SPARED_COLUMN,
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) - l2_penalty_gradient(t, l2),
+            REWARD,
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, l2 / 2),
+            "your penalty pulls half as hard as it should. Differentiate the square again.",
+        ),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, 2 * l2),
             "your penalty pulls twice too hard. What does its half do to the 2 from the square?",

@@ -36,5 +36,7 @@ class Exercise:
     solution: Callable
     cases: Sequence[Case]
     mistakes: Sequence[Mistake]
+    parts: Sequence[str] = ()
+    """The names of the values returned, if there are several."""
     observe: Callable[..., dict[str, Any]] | None = None
     """Where right answers may differ: `observe(function, *arguments)` gives facts to compare."""

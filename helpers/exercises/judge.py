@@ -78,13 +78,22 @@ def _explain(exercise: Exercise, function: Callable, case: Case, actual: Any, ex
             recognised = _behaves_like(exercise, function, mistake, case, actual)
         if recognised:
             return mistake.hint.format(**case)
-    if not comparable:
+    if not comparable and exercise.parts:
+        return f"return {len(exercise.parts)} values, in this order: {', '.join(exercise.parts)}."
+    if not comparable and not expected.shape:
+        problem = f"your answer has shape {actual.shape}, but should be a single number."
+    elif not comparable:
         problem = f"your answer has shape {actual.shape}, but should have shape {expected.shape}."
     elif isinstance(actual, np.ndarray) and not np.isfinite(actual).all():
         problem = "your answer holds NaN or infinity. Look for 0/0, log(0) or a huge exp."
     else:
         problem = "not right yet."
     values = _line("expected", expected) + _line("yours", actual)
+    if exercise.parts:
+        values = "".join(
+            _line(f"expected {part}", right) + _line(f"your {part}", wrong)
+            for part, right, wrong in zip(exercise.parts, expected, actual)
+        )
     return f"{problem}\nThe smallest input that fails:{inputs}{values}"
 
 
@@ -107,6 +116,8 @@ def _line(name: str, value: Any) -> str:
     prefix = f"  {name} = "
     if isinstance(value, np.random.Generator):
         value = "a NumPy random generator"
+    elif isinstance(value, np.floating):
+        value = f"{value:.7g}"
     elif isinstance(value, np.ndarray):
         value = np.array2string(
             value, precision=6, suppress_small=True, threshold=40, prefix=prefix

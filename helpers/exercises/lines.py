@@ -42,6 +42,14 @@ HALF_MSE = Exercise(
             "you multiply by the number of rows. Python reads `/ 2 * m` from left to right.",
         ),
         Mistake(
+            lambda t, X, y: half_mse(t, X[:1], y[:1]) / len(y),
+            "only the first row counts. Is your `return` inside the loop?",
+        ),
+        Mistake(
+            lambda t, X, y: half_mse(t[:2], X[:, :2], y),
+            "you use only an intercept and one slope, but this X has {X.shape[1]} columns.",
+        ),
+        Mistake(
             lambda t, X, y: np.mean(X @ t - y) ** 2 / 2,
             "misses above and below are cancelling. Do you square before you average, or after?",
         ),
@@ -84,7 +92,8 @@ def huber_gradient(theta: Array, X: Array, y: Array, delta: float) -> Array:
 HUBER_GRADIENT = Exercise(
     "huber_gradient",
     huber_gradient,
-    [case | {"delta": delta} for case, delta in zip(LINES, [1.5, 0.5, 2.0, 1.2, 0.7, 3.0])],
+    [case | {"delta": delta} for case, delta in zip(LINES, [1.5, 0.5, 2.0, 1.2, 0.7, 3.0])]
+    + [{"theta": np.zeros(2), "X": add_bias([1, 2, 4]), "y": np.array([2.0, -2, 1]), "delta": 2}],
     [
         Mistake(
             lambda t, X, y, d: len(y) * huber_gradient(t, X, y, d), SUMMED.format(what="gradient")
@@ -97,6 +106,10 @@ HUBER_GRADIENT = Exercise(
         Mistake(
             lambda t, X, y, d: X.T @ np.minimum(X @ t - y, d) / len(y),
             "you limit large positive residuals only. What about a point far above the line?",
+        ),
+        Mistake(
+            lambda t, X, y, d: X.T @ np.where(abs(r := X @ t - y) <= d, r, d) / len(y),
+            "beyond delta your slope is always positive. What is the slope of |r| when r < 0?",
         ),
         Mistake(
             lambda t, X, y, d: np.clip(half_mse_gradient(t, X, y), -d, d),
@@ -112,7 +125,7 @@ HUBER_GRADIENT = Exercise(
 STABLE_RATE = Exercise(
     "stable_rate",
     stable_rate,
-    [{"X": case["X"]} for case in LINES],
+    [{"X": add_bias(numbers(m, n))} for m, n in [(3, 1), (5, 2), (7, 3), (12, 0), (137, 4)]],
     [
         Mistake(
             lambda X: stable_rate(X) / 2,
@@ -142,7 +155,9 @@ STANDARDIZE = Exercise(
     "standardize",
     standardize,
     [{"features": numbers(k, n), "training": numbers(m, n)} for k, m, n in [(3, 4, 2), (2, 5, 3)]]
-    + [{"features": add_bias(numbers(3)), "training": add_bias(numbers(6))}]
+    + [{"features": np.array([[3, 10]]), "training": np.array([[1, 20], [2, 50], [6, 60]])}]
+    + [{"features": numbers(3, 2), "training": add_bias(numbers(6))}]
+    + [{"features": numbers(2, 2), "training": add_bias(numbers(7)) / 10}]
     + [{"features": 1000 * numbers(41, 6), "training": 1000 * numbers(137, 6)}],
     [
         Mistake(
@@ -168,6 +183,12 @@ STANDARDIZE = Exercise(
         Mistake(
             lambda F, T: (F - T.mean(axis=0)) / T.std(axis=0),
             "right, until a column is constant. What is its spread, and what do you do with it?",
+        ),
+        Mistake(
+            lambda F, T: (F - T.mean(axis=0)) / np.where(T.std(axis=0) == 0, 1, T.std(axis=0)),
+            "a constant column is being divided by a tiny number. Rounding can leave its spread "
+            "just above 0. Can you test for a constant column without any arithmetic?",
+            sign=lambda got, want: 1e5 < np.abs(got).max() < np.inf,
         ),
     ],
 )

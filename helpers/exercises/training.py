@@ -1,6 +1,6 @@
 """Exercises on steering a run: a schedule, early stopping and momentum."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -76,6 +76,12 @@ def stop_without_reset(losses: Sequence[float], patience: int) -> tuple[int, int
     return stop, int(np.argmin(losses[: stop + 1]))
 
 
+def stop_past_the_end(losses: Sequence[float], patience: int) -> tuple[int, int]:
+    """A mistake: the number of epochs stands in for the last one."""
+    stop, best = early_stop(losses, patience)
+    return stop if stop - best == patience else len(losses), best
+
+
 EARLY_STOP = Exercise(
     "early_stop",
     early_stop,
@@ -115,6 +121,18 @@ EARLY_STOP = Exercise(
             "you keep an epoch from after the stop, which a real run would never have seen.",
         ),
         Mistake(
+            lambda v, p: (early_stop(v, p)[0], v[early_stop(v, p)[1]]),
+            "you return the best loss. Return the epoch in which it happened.",
+        ),
+        Mistake(
+            lambda v, p: np.add(early_stop(v, p), 1),
+            "both your epochs are one too high. They are counted from 0.",
+        ),
+        Mistake(
+            stop_past_the_end,
+            "when patience never runs out, you stop one past the end. Which epoch is the last?",
+        ),
+        Mistake(
             stop_after_rises,
             "a loss that falls, but stays above the best, resets your count. What should each "
             "loss be compared with?",
@@ -128,6 +146,7 @@ EARLY_STOP = Exercise(
             "a tie counts as a new best, so a flat curve would never stop. Is it < or <=?",
         ),
     ],
+    parts=("stop", "best"),
 )
 
 
@@ -172,5 +191,62 @@ MOMENTUM_STEP = Exercise(
             lambda t, v, g, r, b: momentum_step(t, v, g, r, b)[::-1],
             "your two answers are the wrong way round. Return theta first.",
         ),
+        Mistake(
+            lambda t, v, g, r, b: (t - (b * v - r * g), b * v - r * g),
+            "your velocity is right, and already points downhill. Should theta add or subtract it?",
+        ),
     ],
+    parts=("theta", "velocity"),
+)
+
+
+def adam_variant(
+    correct: Callable[[float, int], float] = lambda beta, t: 1 - beta**t,
+    root: Callable[[Array], Array] = np.sqrt,
+    store_corrected: bool = False,
+) -> Callable:
+    """One step of Adam: right as it stands, and wrong if any argument is given."""
+
+    def step(theta: Array, a: Array, q: Array, g: Array, t: int, rate: float) -> tuple:
+        a, q = 0.9 * a + 0.1 * g, 0.999 * q + 0.001 * g**2
+        a_hat, q_hat = a / correct(0.9, t), q / correct(0.999, t)
+        theta = theta - rate * a_hat / (root(q_hat) + 1e-8)
+        return (theta, a_hat, q_hat) if store_corrected else (theta, a, q)
+
+    return step
+
+
+ADAM_STEP = Exercise(
+    "adam_step",
+    adam_variant(),
+    [
+        {"theta": numbers(*s), "a": numbers(*s), "q": abs(numbers(*s)) + 1, "g": numbers(*s)}
+        | {"t": t, "rate": rate}
+        for s, t, rate in [((2,), 3, 0.5), ((1,), 1, 0.1), ((4, 3), 137, 2.0)]
+    ]
+    + [dict.fromkeys(["theta", "a", "q", "g"], np.zeros(2)) | {"t": 1, "rate": 0.1}],
+    [
+        Mistake(
+            adam_variant(correct=lambda beta, t: 1),
+            "your averages are right, but you step with them as they are. What about the hats?",
+        ),
+        Mistake(
+            adam_variant(correct=lambda beta, t: 1 - beta),
+            "your correction suits only the first update. How should it depend on t?",
+        ),
+        Mistake(
+            adam_variant(correct=lambda beta, t: 1 - beta ** (t + 1)),
+            "your correction is one update ahead. Here t already counts from 1.",
+        ),
+        Mistake(
+            adam_variant(root=lambda q: q),
+            "you divide by the mean square. What would have the same units as the gradient?",
+        ),
+        Mistake(
+            adam_variant(store_corrected=True),
+            "theta is right, but you hand back the corrected averages, which the next update "
+            "would correct again.",
+        ),
+    ],
+    parts=("theta", "a", "q"),
 )

@@ -6,7 +6,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
-from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 from sklearn.metrics import ConfusionMatrixDisplay
 
@@ -18,34 +17,33 @@ from helpers.plots.style import COLOURS, labelled
 PETALS = (0.5, 7.3, -0.1, 2.8)  # the lengths, then the widths, that are shown
 
 
+def petal_axes(ax: Axes | None, title: str = "") -> Axes:
+    """Empty axes that fit every iris petal."""
+    ax = labelled(ax, "petal length (cm)", "petal width (cm)", title)
+    ax.set(xlim=PETALS[:2], ylim=PETALS[2:])
+    return ax
+
+
 def flowers(petals: Array, labels: Array, title: str = "", ax: Axes | None = None) -> None:
     """Iris petals, with a colour and a marker for each species."""
-    ax = labelled(ax, "petal length (cm)", "petal width (cm)", title)
+    ax = petal_axes(ax, title)
     for k, (name, colour, marker) in enumerate(zip(SPECIES, COLOURS, "os^")):
         length, width = petals[labels == k].T
         ax.scatter(length, width, s=55, c=colour, marker=marker, edgecolor="white", label=name)
-    ax.set(xlim=PETALS[:2], ylim=PETALS[2:])
     ax.legend(loc="upper left")
 
 
 def regions(
     theta: Array, petals: Array, labels: Array, title: str = "", ax: Axes | None = None
 ) -> None:
-    """The flowers, over the colour of the species that `theta` would choose at each point."""
-    ax = labelled(ax, "", "")
+    """The flowers, over the colour of the species that `theta` picks: deeper where it is sure."""
+    ax = petal_axes(ax)
     flowers(petals, labels, title, ax)
-    shade(theta, ax)
-
-
-def shade(theta: Array, ax: Axes) -> AxesImage:
-    """Tint each point by its likeliest species: the surer the model, the deeper the tint."""
     lengths, widths = np.meshgrid(np.linspace(*PETALS[:2], 300), np.linspace(*PETALS[2:], 170))
     p = softmax((theta.T @ add_bias(np.column_stack([lengths.ravel(), widths.ravel()])).T).T)
     pixels = to_rgba_array(COLOURS)[p.argmax(axis=1)]
     pixels[:, 3] = 0.6 * (p.max(axis=1) - 0.2)
-    return ax.imshow(
-        pixels.reshape(*lengths.shape, 4), extent=PETALS, origin="lower", aspect="auto"
-    )
+    ax.imshow(pixels.reshape(*lengths.shape, 4), extent=PETALS, origin="lower", aspect="auto")
 
 
 def confusion(

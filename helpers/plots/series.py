@@ -50,6 +50,8 @@ def losses(
         heights = run.losses - (lowest or 0.0)
         if lowest is not None:  # anything lower is rounding, and may even be negative
             heights = np.maximum(heights, 1e-13 * lowest)
+        if np.sum(np.diff(np.sign(np.diff(heights))) != 0) > 30:  # too jagged for dashes
+            style.update(linewidth=1.2, linestyle="-")
         ax.plot(np.arange(len(heights)) * (per_epoch[against] or 1), heights, **style)
     log_scale(ax, "y")
     ax.legend()

@@ -33,10 +33,11 @@ plt.rcParams.update(
 )
 
 
-def panels(count: int = 2) -> list[Axes]:
+def panels(count: int = 2, sharey: bool = False) -> list[Axes]:
     """A new figure with `count` axes side by side."""
     size = (7.5 if count == 1 else 10.5, 3.8)
-    return list(plt.subplots(1, count, figsize=size, layout="constrained", squeeze=False)[1][0])
+    figure = plt.figure(figsize=size, layout="constrained")
+    return list(figure.subplots(1, count, sharey=sharey, squeeze=False)[0])
 
 
 def labelled(ax: Axes | None, xlabel: str, ylabel: str, title: str = "") -> Axes:

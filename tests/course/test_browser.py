@@ -70,7 +70,7 @@ def test_a_slider_changes_the_picture(server):
         expect(explorer.locator(".jp-RenderedImage img")).to_be_visible()  # the still picture
 
         expect(
-            lesson.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]')
+            lesson.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').first
         ).to_be_visible()
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.get_by_role("menuitem", name="Run All Cells", exact=True).click()

@@ -37,7 +37,7 @@ def test_only_timings_escape_nbval(path):
         tags = cell.metadata.get("tags", [])
         assert "NBVAL" not in cell.source
         if any(tag.startswith("nbval") or tag == "raises-exception" for tag in tags):
-            assert "timeit" in cell.source
+            assert "perf_counter" in cell.source
             assert all(line.endswith(" ms") for o in cell.outputs for line in o.text.splitlines())
 
 

@@ -9,7 +9,7 @@ import pytest
 import scipy.special
 from sklearn.preprocessing import StandardScaler, label_binarize
 
-from helpers import check, numerical_gradient
+from helpers import Adam, check, numerical_gradient
 from helpers.exercises import EXERCISES
 
 
@@ -35,7 +35,14 @@ def stop_by_searching(losses, patience):
     return [stop, bests[stop]]
 
 
+def adam_by_the_helper(theta, a, q, g, t, rate):
+    rule = Adam()
+    rule.mean, rule.square, rule.count = a, q, t - 1
+    return theta + rule(g, rate), rule.mean, rule.square
+
+
 RIGHT = [
+    ("adam_step", adam_by_the_helper),
     ("half_mse", lambda t, X, y: sum((r @ t - v) ** 2 for r, v in zip(X, y)) / len(y) / 2),
     ("half_mse_gradient", lambda t, X, y: np.einsum("ij,i", X, X @ t - y) / len(y)),
     ("half_mse_gradient", lambda t, X, y: [np.mean(c * (X @ t - y)) for c in X.T]),
@@ -83,6 +90,11 @@ def clipped_loss(theta, X, Y, l2=0.0):
     [
         ("half_mse_gradient", lambda t, X, y: sum((r @ t - v) * r for r, v in zip(X, y)), "sum"),
         ("cross_entropy", clipped_loss, "ceiling"),
+        ("softmax", lambda s: (e := np.exp(s - s.max(1, keepdims=True))) / e.sum(1), "keepdims"),
+        ("softmax", lambda s: (e := np.exp(s.T - s.mean(1))).T / e.sum(0)[:, None], "NaN"),
+        ("standardize", lambda F, T: (F - T.mean(0)) / (T.std(0) + 1e-8), "constant column"),
+        ("momentum_step", lambda t, v, g, r, b: t + b * v - r * g, "return 2 values"),
+        ("minibatches", lambda m, b, rng: rng.permutation(m)[:b], "yield"),
         ("minibatches", lambda m, b, rng: rng.permutation(m)[: m // b * b].reshape(-1, b), "lost"),
         (
             "minibatches",
