@@ -1,5 +1,6 @@
 """The course's name for a NumPy array, and the checks that many functions share."""
 
+from collections.abc import Callable
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -7,6 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
+
+# Pairs of a gradient and its formula without the checks on its input. `descend` calls the first
+# once, and the second for every update.
+UNCHECKED: list[tuple[Callable, Callable]] = []
 
 
 def require_count(name: str, value: object, least: int = 1) -> None:

@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arrays import Array, finite, require_count
+from helpers.arrays import UNCHECKED, Array, finite, require_count
 from helpers.batches import minibatches
 from helpers.penalty import l2_penalty, l2_penalty_gradient
 from helpers.record import DivergenceError, Reason, Run
@@ -65,11 +65,12 @@ def descend(
     batch_size = len(X) if batch_size is None else batch_size
     _check_settings(max_epochs, batch_size, tol)
     _check_model(loss, gradient, theta, X, y)
+    formula = next((bare for checked, bare in UNCHECKED if checked is gradient), gradient)
 
-    def slope(theta: Array, X: Array, y: Array) -> Array:
-        g = gradient(theta, X, y)
-        return g + l2_penalty_gradient(theta, l2) if l2 else g
+    def penalised(theta: Array, X: Array, y: Array) -> Array:
+        return formula(theta, X, y) + l2_penalty_gradient(theta, l2)
 
+    slope = penalised if l2 else formula
     in_batches = batch_size < len(X)
     rng = np.random.default_rng(seed) if shuffle else None
     watch = Patience(patience) if held_out and patience is not None else None
@@ -156,8 +157,10 @@ def _check_model(loss: Loss, gradient: Gradient, theta: Array, X: Array, y: Arra
     value, slopes = loss(theta, X, y), gradient(theta, X, y)
     if value is None or np.ndim(value) != 0 or not np.isfinite(value):
         raise ValueError(f"The loss must be one finite number, but at the start it is {value}.")
-    if np.shape(slopes) != theta.shape:
+    if not isinstance(slopes, np.ndarray):
+        raise ValueError(f"The gradient must be a NumPy array, not {type(slopes).__name__}.")
+    if slopes.shape != theta.shape:
         raise ValueError(
-            f"The gradient has shape {np.shape(slopes)} but theta has shape {theta.shape} "
+            f"The gradient has shape {slopes.shape} but theta has shape {theta.shape} "
             f"(X is {X.shape} and y is {y.shape}). The gradient must have theta's shape."
         )

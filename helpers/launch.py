@@ -18,7 +18,9 @@ def course_folder() -> Path:
 def copy_course(folder: Path, solutions: bool = False) -> tuple[list[Path], list[Path]]:
     """Copy whatever `folder` lacks. Return the files copied and the files left as they were."""
     source = course_folder()
-    patterns = ["*.ipynb", "images/*", "exercises/*.ipynb"] + ["solutions/*.ipynb"] * solutions
+    patterns = ["*.ipynb", "rise.css", "images/*", "exercises/*.ipynb"] + [
+        "solutions/*.ipynb"
+    ] * solutions
     copied: list[Path] = []
     kept: list[Path] = []
     for original in (path for pattern in patterns for path in sorted(source.glob(pattern))):

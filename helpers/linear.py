@@ -6,7 +6,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arrays import Array, finite
+from helpers.arrays import UNCHECKED, Array, finite
 
 
 def half_mse(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> float:
@@ -18,8 +18,14 @@ def half_mse(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> float:
 
 def half_mse_gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
     """The slope of `half_mse` along each entry of `theta`."""
-    theta, X, y = _matching(theta, X, y)
+    return _gradient(*_matching(theta, X, y))
+
+
+def _gradient(theta: Array, X: Array, y: Array) -> Array:
     return X.T @ (X @ theta - y) / len(y)
+
+
+UNCHECKED.append((half_mse_gradient, _gradient))
 
 
 def curvatures(X: ArrayLike) -> Array:

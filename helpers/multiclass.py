@@ -7,7 +7,7 @@ rows × classes and one-hot.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arrays import Array, require_count
+from helpers.arrays import UNCHECKED, Array, require_count
 from helpers.penalty import l2_penalty, l2_penalty_gradient
 
 
@@ -44,8 +44,14 @@ def cross_entropy(theta: ArrayLike, X: ArrayLike, Y: ArrayLike, l2: float = 0.0)
 def cross_entropy_gradient(theta: ArrayLike, X: ArrayLike, Y: ArrayLike, l2: float = 0.0) -> Array:
     """The slope of `cross_entropy` along each entry of `theta`."""
     theta, X, Y = _matching(theta, X, Y)
-    gradient = X.T @ (softmax(_scores(theta, X)) - Y) / len(X)
-    return gradient + l2_penalty_gradient(theta, l2) if l2 else gradient
+    return _gradient(theta, X, Y) + l2_penalty_gradient(theta, l2)
+
+
+def _gradient(theta: Array, X: Array, Y: Array) -> Array:
+    return X.T @ (softmax(_scores(theta, X)) - Y) / len(X)
+
+
+UNCHECKED.append((cross_entropy_gradient, _gradient))
 
 
 def _scores(theta: Array, X: Array) -> Array:
