@@ -20,12 +20,12 @@ class Explorer(ipywidgets.VBox):
     Whatever is in `figure` beforehand is rendered only once, which keeps a redraw quick.
     """
 
-    def __init__(self, figure: Figure, draw: Draw, description: str, **controls: Any) -> None:
+    def __init__(self, figure: Figure, draw: Draw, **controls: Any) -> None:
         self.draw, self.controls = draw, controls
         self.canvas = FigureCanvasAgg(figure)
         self.canvas.draw()
         self.backdrop = self.canvas.copy_from_bbox(figure.bbox)
-        self.picture = ipywidgets.Image(format="png", tooltip=description)
+        self.picture = ipywidgets.Image(format="png")
         for control in controls.values():
             control.style.description_width = "initial"
             control.observe(self.redraw, "value")

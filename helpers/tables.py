@@ -31,13 +31,23 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
             f"{path} is not UTF-8 text. Save it as 'CSV UTF-8', or name its encoding, such as "
             'encoding="cp1252" (Western Windows), encoding="gbk" (Chinese) or encoding="utf-16".'
         ) from error
+    except pd.errors.EmptyDataError as error:
+        raise ValueError(f"{path} is empty, or skiprows skips all of it.") from error
     except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
         raise ValueError(
             f"Some rows of {path} have more values than its first line has names. {TITLE} "
             'If it has semicolons and decimal commas, use sep=";", decimal=",". '
             f"(pandas says: {str(error).strip()})"
         ) from error
+    if table.empty:
+        raise ValueError(f"{path} has no rows of data below its first line.")
     _check_header(table, told="header" in options or "names" in options)
+    # Between spaces a cell cannot be left empty, so an empty last column means a name too many.
+    if options.get("sep") in (r"\s+", " ") and table.iloc[:, -1].isna().all():
+        raise ValueError(
+            f"There are more names, {list(table.columns)}, than values in a row, so they may sit "
+            "over the wrong columns. Skip that line too with skiprows, and give names=[...]."
+        )
     return table.dropna(how="all")
 
 
@@ -77,7 +87,7 @@ def _check_header(table: pd.DataFrame, told: bool) -> None:
     names = [str(name).strip() for name in table.columns]
     given = [name for name in names if not name.startswith("Unnamed: ")]
     if len(names) == 1:
-        first = str(table.iloc[0, 0]) if len(table) else ""
+        first = str(table.iloc[0, 0])
         mends = [mend for mark, mend in SEPARATORS.items() if mark in first] or [r'sep=r"\s+"']
         raise ValueError(
             f"The file was read as a single column, {names[0]!r}. Its values probably have "

@@ -46,7 +46,6 @@ def line_by_hand() -> Explorer:
     return Explorer(
         figure,
         draw,
-        "A line with its residuals, and its point on the contours of the loss",
         intercept=FloatSlider(8, min=-12, max=12, step=0.25, description="intercept"),
         slope=FloatSlider(0.5, min=0, max=3, step=0.01, description="slope"),
     )
@@ -72,7 +71,6 @@ def learning_rate() -> Explorer:
     return Explorer(
         figure,
         draw,
-        "The path of descent on the contours, and its loss curve",
         rate=SelectionSlider(options=[*rates, 1, 1.5, 1.9, 2.1], value=0.013, description="rate"),
         scaled=Checkbox(False, description="standardise x"),
     )
@@ -101,7 +99,6 @@ def batches() -> Explorer:
     return Explorer(
         figure,
         draw,
-        "The path near the lowest point, and the loss above the lowest",
         size=IntSlider(2, min=1, max=len(y), description="batch size"),
         shuffle=Checkbox(True, description="shuffle"),
         decays=Checkbox(False, description="decay the rate"),
@@ -134,7 +131,6 @@ def l2_regions(petals: Array, labels: Array) -> Explorer:
     return Explorer(
         figure,
         draw,
-        "The flowers over the regions of the three species",
         l2=SelectionSlider(options=strengths, value=0.1, description="L2 strength"),
     )
 
@@ -159,7 +155,6 @@ def patience(run: Run) -> Explorer:
     return Explorer(
         figure,
         draw,
-        "The validation curve, where training stops, and the epoch that is kept",
         epochs=IntSlider(1, min=1, max=max(len(curve) // 2, 3), description="patience"),
     )
 

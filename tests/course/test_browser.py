@@ -58,22 +58,22 @@ def test_a_slider_changes_the_picture(server):
     expect.set_options(timeout=120_000)
     with playwright.sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=BROWSER)
-        page = browser.new_page(viewport={"width": 1400, "height": 3000})
+        page = browser.new_page(viewport={"width": 1400, "height": 9000})
         page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
         page.goto(f"{server}/?token={TOKEN}")
         expect(page.get_by_role("heading", name="00 · Start here")).to_be_visible()
 
         page.get_by_role("link", name="01 Fitting a line").first.click()
-        lesson = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        lesson = page.locator(".jp-NotebookPanel", has_text="01 · Fitting a line")
         expect(lesson.get_by_role("heading", name="01 · Fitting a line")).to_be_visible()
         explorer = lesson.locator(".jp-CodeCell", has_text="widgets.line_by_hand()")
         expect(explorer.locator(".jp-RenderedImage img")).to_be_visible()  # the still picture
 
         expect(
-            lesson.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').first
+            lesson.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]')
         ).to_be_visible()
         page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
         picture = explorer.locator("img.widget-image")
         expect(picture).to_be_attached()
         expect(lesson.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
