@@ -38,7 +38,8 @@ class Task:
 def course(task: Task) -> Array:
     line = helpers.half_mse, helpers.half_mse_gradient
     classes = helpers.cross_entropy, helpers.cross_entropy_gradient
-    problem = *(classes if task.classes else line), task.start, task.X, task.Y
+    loss, gradient = classes if task.classes else line
+    problem = loss, gradient, task.start, task.X, task.Y
     run = helpers.descend(
         *problem, learning_rate=RATE, batch_size=task.size, max_epochs=task.epochs
     )
