@@ -12,7 +12,8 @@ def mean_and_spread(training: ArrayLike) -> tuple[Array, Array]:
     if not training.size:
         raise ValueError(f"There is nothing to measure: training has shape {training.shape}.")
     offsets = training - training[0]  # exactly 0 in a constant column, however large its value
-    mean, spread = training[0] + offsets.mean(axis=0), offsets.std(axis=0)
+    reach = np.abs(offsets).max(axis=0) + 1e-300  # squared in these units, nothing overflows
+    mean, spread = training[0] + offsets.mean(axis=0), reach * (offsets / reach).std(axis=0)
     varies = spread > 1e-13 * np.abs(mean)  # by more than rounding, as 0.1 + 0.2 does from 0.3
     return mean, np.where(varies, spread, 1.0)
 

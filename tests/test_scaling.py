@@ -24,6 +24,11 @@ def test_original_units_make_the_same_predictions(rng, shape):
     assert add_bias(features) @ original_units(theta, features) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_extreme_units_are_not_taken_for_constant(unit):
+    assert standardize([unit, 3 * unit], [unit, 3 * unit]) == pytest.approx([-1, 1])
+
+
 def test_a_column_and_a_flat_array_are_not_broadcast():
     with pytest.raises(ValueError, match=r"\(3,\).*\(3, 1\)"):
         standardize(np.ones(3), np.ones((3, 1)))
