@@ -10,17 +10,16 @@ FIRST_LESSON = "00_start_here.ipynb"
 def course_folder() -> Path:
     """Where the originals are: inside an installed package, or beside it in a checkout."""
     package = Path(__file__).resolve().parent
-    return (
-        package / "notebooks" if (package / "notebooks").is_dir() else package.parent / "notebooks"
-    )
+    installed = package / "notebooks"
+    return installed if installed.is_dir() else package.parent / "notebooks"
 
 
 def copy_course(folder: Path, solutions: bool = False) -> tuple[list[Path], list[Path]]:
     """Copy whatever `folder` lacks. Return the files copied and the files left as they were."""
     source = course_folder()
-    patterns = ["*.ipynb", "rise.css", "images/*", "exercises/*.ipynb"] + [
-        "solutions/*.ipynb"
-    ] * solutions
+    patterns = ["*.ipynb", "rise.css", "images/*", "exercises/*.ipynb"]
+    if solutions:
+        patterns.append("solutions/*.ipynb")
     copied: list[Path] = []
     kept: list[Path] = []
     for original in (path for pattern in patterns for path in sorted(source.glob(pattern))):
@@ -72,7 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print(f"Kept {len(kept)} that were already there (rename one to get a fresh copy):")
         print("\n".join(f"  {name}" for name in kept))
     if not options.copy_only:
-        _open_jupyterlab(folder, options.flags + [f"--port={options.port}"] * bool(options.port))
+        port = [f"--port={options.port}"] if options.port else []
+        _open_jupyterlab(folder, options.flags + port)
 
 
 def _open_jupyterlab(folder: Path, flags: list[str]) -> None:

@@ -34,7 +34,7 @@ def one_hot(labels: ArrayLike, n_classes: int) -> Array:
 def cross_entropy(theta: ArrayLike, X: ArrayLike, Y: ArrayLike, l2: float = 0.0) -> float:
     """The mean of -log(probability given to the true class), plus the L2 penalty."""
     theta, X, Y = _matching(theta, X, Y)
-    logits = _scores(theta, X)
+    logits = class_scores(theta, X)
     shifted = logits - logits.max(axis=1, keepdims=True)
     # The log of softmax, worked out on paper, so that a tiny probability never rounds to 0.
     log_p = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
@@ -48,14 +48,14 @@ def cross_entropy_gradient(theta: ArrayLike, X: ArrayLike, Y: ArrayLike, l2: flo
 
 
 def _gradient(theta: Array, X: Array, Y: Array) -> Array:
-    return X.T @ (softmax(_scores(theta, X)) - Y) / len(X)
+    return X.T @ (softmax(class_scores(theta, X)) - Y) / len(X)
 
 
 UNCHECKED.append((cross_entropy_gradient, _gradient))
 
 
-def _scores(theta: Array, X: Array) -> Array:
-    # Equal to X @ theta, but stored class by class, which NumPy sums across much faster.
+def class_scores(theta: Array, X: Array) -> Array:
+    """`X @ theta`, stored class by class, which NumPy sums across much faster."""
     return (theta.T @ X.T).T
 
 

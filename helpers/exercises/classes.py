@@ -32,6 +32,7 @@ OVERFLOW = "right, until the scores are large and exp overflows. What can you su
 NO_PENALTY = "right without a penalty, but `l2` changes nothing. What should it add?"
 BIAS = "you penalise the biases too. Which row of theta should be spared?"
 SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the biases?"
+AVERAGED = "you divide the penalty by the number of rows. It is added after the mean is taken."
 REWARD = "your penalty rewards large weights. Check its sign."
 
 SOFTMAX = Exercise(
@@ -138,7 +139,7 @@ CROSS_ENTROPY = Exercise(
         ),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y, l2 / len(X)),
-            "you divide the penalty by the number of rows. It is added after the mean is taken.",
+            AVERAGED,
         ),
         Mistake(
             lambda t, X, Y, l2=0: l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t))) / len(X),
@@ -198,7 +199,7 @@ CROSS_ENTROPY_GRADIENT = Exercise(
         ),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, l2 / len(X)),
-            "you divide the penalty by the number of rows. It is added after the mean is taken.",
+            AVERAGED,
         ),
         Mistake(
             lambda t, X, Y, l2=0: (
