@@ -12,6 +12,7 @@ dependencies:
   - scikit-learn>=1.6
   - nbval>=0.11
   - pytest>=8.2
+  - pytest-xdist>=3.5
   - pip
   - pip:
       - -e .

@@ -1,18 +1,30 @@
-"""The code behind the gradient descent course. Start with `linear.py`, then `descent.py`."""
+"""The code behind the gradient descent course.
 
-from helpers.arrays import Array
-from helpers.batches import minibatches
-from helpers.data import add_bias, split_rows
-from helpers.descent import descend
-from helpers.estimators import LinearRegressor, SoftmaxClassifier
-from helpers.exercises import check
-from helpers.gradient_check import numerical_gradient
-from helpers.linear import curvatures, half_mse, half_mse_gradient, stable_rate
-from helpers.multiclass import cross_entropy, cross_entropy_gradient, one_hot, softmax
-from helpers.record import DivergenceError, Run
-from helpers.scaling import original_units, standardize
-from helpers.stopping import early_stop
+Four files are the course: `models.py`, `updates.py`, `descent.py` and `data.py`. They need only
+NumPy. Everything else is loaded when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from helpers._checks import Array
+from helpers.data import add_bias, one_hot, original_units, split_rows, standardize
+from helpers.descent import DivergenceError, Run, descend, early_stop, minibatches
+from helpers.models import (
+    cross_entropy,
+    cross_entropy_gradient,
+    curvatures,
+    half_mse,
+    half_mse_gradient,
+    numerical_gradient,
+    softmax,
+    stable_rate,
+)
 from helpers.updates import Adam, Momentum, Nesterov, decay
+
+if TYPE_CHECKING:
+    from helpers.estimators import LinearRegressor, SoftmaxClassifier
+    from helpers.exercises import check
 
 __all__ = [
     "Adam",
@@ -42,3 +54,16 @@ __all__ = [
     "stable_rate",
     "standardize",
 ]
+_HOMES = {"LinearRegressor": "estimators", "SoftmaxClassifier": "estimators", "check": "exercises"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"helpers.{_HOMES[name]}"), name)
+    if name in ("autotune", "estimators", "exercises", "plots", "tables", "widgets"):
+        return import_module(f"helpers.{name}")
+    raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

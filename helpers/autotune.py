@@ -1,82 +1,204 @@
-"""How the estimators choose their own rate, momentum and stopping test. See lesson 06."""
+"""How the estimators choose their settings. The main idea is lesson 02's: change the valley."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
 
-from helpers.arrays import Array
-from helpers.updates import Schedule, decay
+from helpers._checks import Array
+from helpers._estimator_checks import Rows
+from helpers.data import add_bias, mean_and_std
+from helpers.descent import DivergenceError, Run, descend
+from helpers.models import cross_entropy, half_mse, half_mse_gradient, softmax
+from helpers.updates import Momentum, RestartingNesterov, Schedule, Update, decay
+
+Units = Literal["raw", "standardised", "whitened"]
 
 
-@dataclass
-class RestartingNesterov:
-    """Nesterov momentum that builds up from nothing, and starts again when it overshoots.
+class Valley:
+    """The shape of a table's loss, and the units in which it is a round bowl.
 
-    With `growth` above 1 the rate may grow by that factor each step, for as long as the change
-    in the gradient shows that the ground is flat enough. It never falls below the rate given.
+    `turn` whitens standardised features: its columns are the valley's directions, each divided
+    by the root of its curvature. `l2` holds the penalty on each whitened feature's weight.
     """
 
-    growth: float = 1.0
-    streak: int = field(default=0, init=False, repr=False)
-    carry: Array | float = field(default=0.0, init=False, repr=False)
-    last: tuple[Array, Array, float] | None = field(default=None, init=False, repr=False)
+    def __init__(self, rows: Rows, precision: Array, l2: float, l2_on_raw: bool) -> None:
+        self.mean, self.std = mean_and_std(rows.X, rows.weights)
+        z = (rows.X - self.mean) / self.std * np.sqrt(rows.weights / len(rows.X))[:, None]
+        # R has the same directions as z, and is far smaller if z is tall.
+        _, spreads, directions = np.linalg.svd(np.linalg.qr(z, "r"), full_matrices=False)
+        # Where the rows differ only by rounding, as a total does from its parts, learn nothing.
+        rounding = np.abs(directions) @ (precision * (1 + np.abs(self.mean) / self.std))
+        real = spreads > np.maximum(rounding, np.finfo(float).eps * max(z.shape) * spreads[0])
+        l2 = l2 / self.std.max() ** 2 if l2_on_raw and l2 else l2  # the least, once standardised
+        curvatures = spreads[real] ** 2 + l2
+        self.turn, self.l2 = directions[real].T / np.sqrt(curvatures), l2 / curvatures
+
+    def inputs(self, features: Array, units: Units) -> Array:
+        """The table to descend on."""
+        z = features if units == "raw" else (features - self.mean) / self.std
+        return add_bias(z @ self.turn if units == "whitened" else z)
+
+    def gradient(self, g: Array, units: Units, whiten: bool) -> Array:
+        """A gradient as it would be on features that are at least standardised."""
+        if units == "raw":
+            g = np.concatenate([g[:1], ((g[1:].T - g[:1].T * self.mean) / self.std).T])
+        return np.concatenate([g[:1], self.turn.T @ g[1:]]) if whiten and units != "whitened" else g
+
+    def unwhiten(self, theta: Array) -> Array:
+        """Parameters for whitened features, rewritten for standardised ones."""
+        return np.concatenate([theta[:1], self.turn @ theta[1:]])
+
+
+class GrowingNesterov(RestartingNesterov):
+    """Cross-entropy flattens as a model grows sure, so let the rate grow with it.
+
+    It grows by a fifth each step, for as long as the change in the gradient shows that the
+    ground is flat enough. It never falls below the rate given.
+    """
+
+    last: tuple[Array, float] | None = None
 
     def __call__(self, gradient: Array, rate: float) -> Array:
-        if self.last is not None:
-            last_step, last_gradient, last_rate = self.last
-            if np.vdot(gradient, last_step) > 0:  # the last step ended going uphill
-                self.streak, self.carry = 0, 0.0
-            if self.growth > 1 and (change := gradient - last_gradient).any():
-                one_over_curvature = np.vdot(change, last_step) / np.vdot(change, change)
-                rate = max(rate, min(self.growth * last_rate, float(one_over_curvature)))
-        beta = self.streak / (self.streak + 3)
-        self.streak += 1
-        self.carry = beta * (self.carry - rate * gradient)
-        step = self.carry - rate * gradient
-        self.last = step, gradient, rate
-        return step
+        if self.last and (change := gradient - self.last[0]).any():
+            one_over_curvature = float(np.vdot(change, self.step) / np.vdot(change, change))
+            rate = max(rate, min(1.2 * self.last[1], one_over_curvature))
+        self.last = gradient, rate
+        return super().__call__(gradient, rate)
 
 
-@dataclass(frozen=True)
-class Bowl:
-    """The curvatures of a loss, which are all that is needed to choose the settings."""
+class Problem:
+    """Rows in the chosen units, and what is known about the curvature of their loss."""
 
-    steepest: float
-    gentlest: float
-    one_row: float  # of the loss on a single row
+    loss: Callable
+    gradient: Callable
+    weighted: Callable[[Array, Array, Array], tuple[Array, Array]]  # the weights, built into X, y
+    automatic_update: Callable[[], Update]
+    bend: float  # the loss curves at most this many times as much as half_mse
+    tight: float  # a gradient this small, in whitened units, is as good as zero
 
-    def batch_rate(self, m: int, batch_size: int, beta: float) -> Schedule:
+    def __init__(
+        self, valley: Valley, units: Units, l2: float, training: Rows, held_out: Rows | None
+    ) -> None:
+        self.valley, self.units, self.training = valley, units, training
+        X = valley.inputs(training.X, units)
+        self.data = self.weighted(X, training.y, training.weights)
+        self.held_out = held_out and self.weighted(valley.inputs(held_out.X, units), *held_out[1:])
+        l2s = valley.l2 if units == "whitened" else np.full(len(valley.mean), l2)
+        self.l2 = l2s if training.y.ndim == 1 else l2s[:, None]
+        X = X * np.sqrt(self.bend * training.weights)[:, None]
+        self.row_curvatures = np.einsum("ij,ij->i", X, X) + l2s.max(initial=0)
+        if X.shape[1] > len(X):  # a wide table: this far smaller matrix has the same curvatures
+            self.curvatures = np.linalg.eigvalsh(X @ X.T / len(X)) + l2s.max(initial=0)
+        else:
+            self.curvatures = np.linalg.eigvalsh(X.T @ X / len(X) + np.diag([0, *l2s]))
+        self.unit = 1.0  # the size of the targets
+        self.floors = np.ones(1 + len(valley.l2))  # the least curvatures, in whitened units
+
+    def solve(self, settings: dict[str, Any]) -> Run:
+        """Settle every "auto" in an estimator's settings, and descend."""
+        (X, y), tol = self.data, settings["tol"]
+        size = min(settings["batch_size"] or len(X), len(X))
+        in_batches, rate, beta = size < len(X), settings["learning_rate"], settings["momentum"]
+        if beta == "auto" and not in_batches:
+            update = self.automatic_update() if rate == "auto" else RestartingNesterov()
+        else:
+            update = Momentum(beta := 0.0 if beta == "auto" else beta)
+        if rate == "auto":
+            rate = self.batch_rate(size, beta) if in_batches else 1 / self.curvatures[-1]
+        if (max_epochs := settings["max_epochs"]) == "auto":
+            max_epochs = 2_000 if in_batches else 100_000
+
+        def converged(gradient: Array, loss: float) -> bool:
+            g = self.valley.gradient(gradient, self.units, whiten=tol == "auto")
+            if tol == "auto" and in_batches:  # noise prevents more: be within 1% of the lowest
+                gap = np.sum(g.T**2 / self.floors) / 2  # the loss can fall no further than this
+                if gap <= loss / 101 or loss < 1e-16 * self.unit**2:
+                    return True
+            return np.abs(g).max() <= (self.tight if tol == "auto" else tol) * self.unit
+
+        small = (1 + len(self.valley.mean)) * y[0].size <= 100
+        return descend(
+            *(self.loss, self.gradient, np.zeros(X.shape[1:] + y.shape[1:]), X, y),
+            learning_rate=rate,
+            batch_size=size,
+            update=update,
+            max_epochs=max_epochs,
+            tol=None if tol is None else converged,
+            l2=self.l2,
+            validation=self.held_out,
+            patience=settings["patience"],
+            seed=settings["random_state"],
+            full_path=False if small else None,
+        )
+
+    def batch_rate(self, size: int, beta: float) -> Schedule:
         """A rate that is safe for a batch's own curvature, and decays to quieten the noise."""
-        sizes = np.diff([*range(0, m, batch_size), m])  # a short last batch is the roughest
-        curvature = self.steepest + max(self.one_row - self.steepest, 0) * np.mean(1 / sizes)
+        m, sharpest = len(self.training.X), self.curvatures[-1]
+        sizes = np.diff([*range(0, m, size), m])  # a short last batch is the roughest
+        curvature = sharpest + max(self.one_row() - sharpest, 0) * np.mean(1 / sizes)
         # Decay no sooner than the gentlest direction can be crossed, but within 400 epochs.
-        half_after = 1 / max(self.gentlest * len(sizes) / (2 * curvature), 1 / 400)
+        gentlest = self.floors.min() if self.units == "whitened" else 0
+        half_after = 1 / max(gentlest * len(sizes) / (2 * curvature), 1 / 400)
         return decay((1 - beta) / curvature, half_after)
 
-    def within_one_percent(self, gradient: Array, loss: float) -> bool:
-        """Must this loss be within 1% of the lowest? The gap is at most |g|² / (2 gentlest)."""
-        return bool(np.vdot(gradient, gradient) <= 2 * self.gentlest * loss / 101)
+    def one_row(self) -> float:
+        """The curvature of a single row's loss."""
+        return self.row_curvatures.max()
 
 
-def line_bowl(X: Array, l2: float, standardized: bool) -> Bowl:
-    """The curvatures of `half_mse` with its penalty."""
-    m, n = X.shape
-    if n <= m:
-        bends = np.linalg.eigvalsh(X.T @ X / m + l2 * np.diag(np.arange(n) > 0))
-    else:  # a wide table: this far smaller matrix bends by the same amounts
-        bends = np.linalg.eigvalsh(X @ X.T / m) + l2
-    if standardized:  # a flat direction is then a redundant column, with no loss to be gained
-        bends = bends[bends > 1e-13 * bends[-1]]
-    one_row = np.einsum("ij,ij->i", X, X).max() + l2
-    return Bowl(float(bends[-1]), float(np.clip(bends[0], 0, 1)), float(one_row))
+class LineProblem(Problem):
+    loss, gradient = staticmethod(half_mse), staticmethod(half_mse_gradient)
+    automatic_update, bend, tight = RestartingNesterov, 1.0, 1e-12
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.unit = float(mean_and_std(self.training.y, self.training.weights)[1])
+
+    @staticmethod
+    def weighted(X: Array, y: Array, weights: Array) -> tuple[Array, Array]:
+        return X * np.sqrt(weights)[:, None], y * np.sqrt(weights)
+
+    def solve(self, settings: dict[str, Any]) -> Run:
+        """The limit is known here, so divergence too slow to show in the loss is caught too."""
+        rate, beta = settings["learning_rate"], settings["momentum"]
+        limit = 2 * (1 + (0 if beta == "auto" else beta)) / self.curvatures[-1]
+        try:
+            run = super().solve(settings)
+        except DivergenceError as error:
+            run = error.run
+        too_fast = rate != "auto" and rate > limit and run.stopped != "converged"
+        if too_fast or run.stopped == "diverged":
+            raise DivergenceError(
+                f"Training diverges at learning_rate={rate}. The largest stable rate for these "
+                f"data is about {limit:.2g} ({limit:.6g}) using all rows, and less in small "
+                'batches. Choose a lower one, or learning_rate="auto" with standardize=True.',
+                replace(run, stopped="diverged"),
+            )
+        return run
 
 
-def softmax_bowl(X: Array, Y: Array, l2: float) -> Bowl:
-    """Estimates for `cross_entropy`, which nowhere bends more than half as much as `half_mse`."""
-    line = line_bowl(X, 0.0, standardized=False)
-    # Only the penalty guarantees any curvature, and it spares the bias: allow a margin for that.
-    centre = X[:, 1:].mean(axis=0)
-    gentlest = min(l2, Y.mean(axis=0).min()) / (2 + centre @ centre)
-    # An extreme row cannot explode this loss, so the average row will do.
-    one_row = np.vdot(X, X) / len(X) / 2 + l2
-    return Bowl(line.steepest / 2 + l2, float(gentlest), float(one_row))
+class ClassProblem(Problem):
+    loss = staticmethod(cross_entropy)
+    automatic_update, bend, tight = GrowingNesterov, 0.5, 1e-8
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        # Only the penalty guarantees any curvature, and it spares the bias: allow a margin.
+        rarest = self.data[1].mean(axis=0).min()
+        self.floors = np.append(self.valley.l2.min(initial=rarest), self.valley.l2) / 2
+        self.unit = self.training.weights.mean()
+
+    @staticmethod
+    def weighted(X: Array, Y: Array, weights: Array) -> tuple[Array, Array]:
+        return X, Y * weights[:, None]
+
+    @staticmethod
+    def gradient(theta: Array, X: Array, Y: Array) -> Array:
+        """Problem set 04's weighted gradient, where each row of `Y` adds up to its weight."""
+        weights = Y @ np.ones((Y.shape[1], 1))
+        return X.T @ (weights * softmax(X @ theta) - Y) / len(X)
+
+    def one_row(self) -> float:
+        return self.row_curvatures.mean()  # an extreme row cannot explode this loss

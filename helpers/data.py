@@ -1,10 +1,10 @@
-"""The lessons' data sets, the column of ones, and ways of dividing rows."""
+"""The lessons' data sets, and getting data ready: the ones, one-hot, scaling and splitting."""
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.datasets import load_digits, load_iris
 
-from helpers.arrays import Array, require_count
+from helpers import _checks
+from helpers._checks import Array
 
 SPECIES = ("setosa", "versicolor", "virginica")
 
@@ -24,20 +24,54 @@ def noisy_line(seed: int = 0) -> tuple[Array, Array]:
 
 def iris_petals() -> tuple[Array, Array]:
     """Petal length and width in cm for 150 flowers, and each flower's place in `SPECIES`."""
+    from sklearn.datasets import load_iris  # slow to import, so only when it is needed
+
     features, labels = load_iris(return_X_y=True)
     return features[:, 2:], labels
 
 
 def digit_images() -> tuple[Array, Array]:
     """1,797 handwritten digits, each 64 pixels from 0 to 1, and the digit that each shows."""
+    from sklearn.datasets import load_digits
+
     pixels, labels = load_digits(return_X_y=True)
     return pixels / 16, labels
 
 
 def add_bias(features: ArrayLike) -> Array:
     """Put a column of ones in front of `features`. A flat array counts as one feature."""
-    features = np.asarray(features, dtype=float)
+    features = np.asarray(features, float)
     return np.column_stack([np.ones(len(features)), features])
+
+
+def one_hot(labels: ArrayLike, n_classes: int) -> Array:
+    """One row for each label: 1 in that label's column and 0 in the others."""
+    labels = _checks.labels(labels, n_classes)
+    return (labels[:, np.newaxis] == np.arange(n_classes)).astype(float)
+
+
+def mean_and_std(training: ArrayLike, weights: Array | None = None) -> tuple[Array, Array]:
+    """Each column's mean and standard deviation. A constant column is given a deviation of 1."""
+    x = _checks.rows("training", training)
+    mean = x[0] + np.average(x - x[0], 0, weights)  # from x[0], so a constant's mean is exact
+    unit = np.abs(x).max(axis=0) + 1e-300  # in this unit, no square is too large or too small
+    std = unit * np.sqrt(np.average(((x - mean) / unit) ** 2, 0, weights))
+    return mean, np.where(std > 1e-13 * unit, std, 1.0)  # any less is only rounding
+
+
+def standardize(features: ArrayLike, training: ArrayLike) -> Array:
+    """Shift and scale `features` as measured on the `training` rows. Add the ones afterwards."""
+    x = _checks.same_columns(features, training)
+    mean, std = mean_and_std(training)
+    return (x - mean) / std
+
+
+def original_units(theta: ArrayLike, training: ArrayLike) -> Array:
+    """Parameters fitted to standardised features, rewritten to apply to the raw ones."""
+    theta = _checks.bias_and_weights(theta, training)
+    mean, std = np.atleast_1d(*mean_and_std(training))
+    weights = (theta[1:].T / std).T  # each feature's row, divided by that feature's deviation
+    return np.concatenate([[theta[0] - mean @ weights], weights])
 
 
 def split_rows(
@@ -52,28 +86,21 @@ def split_rows(
     `validation` and `test` are shares of the rows. Give the labels as `stratify` to keep each
     class's share about the same in every part.
     """
-    require_count("m", m)
-    if not (0 <= validation <= 1 and 0 <= test <= 1):
-        raise ValueError(f"Shares lie between 0 and 1, but {validation=} and {test=}.")
-    test_starts = m - round(m * test)
-    validation_starts = test_starts - round(m * validation)
-    if validation_starts < 1:
-        raise ValueError(f"{validation=} and {test=} leave none of the {m} rows for training.")
+    _checks.split(m, validation, test, stratify)
     order = rng.permutation(m)
     if stratify is not None:
-        labels = np.asarray(stratify)
-        if labels.shape != (m,):
-            raise ValueError(f"stratify must have shape ({m},), but has shape {labels.shape}.")
-        order = order[_interleave(labels[order])]
+        order = order[_spread_evenly(np.asarray(stratify)[order])]
+    test_starts = m - round(m * test)
+    validation_starts = test_starts - round(m * validation)
     return order[:validation_starts], order[validation_starts:test_starts], order[test_starts:]
 
 
-def _interleave(labels: Array) -> Array:
+def _spread_evenly(labels: Array) -> Array:
     """An order of the rows in which every class is spread evenly from first to last."""
     classes = dict.fromkeys(labels.tolist())  # in order of first appearance
     position = np.zeros(len(labels))  # a class of one row stays at 0, and so goes to training
     for k, label in enumerate(classes):
         rows = np.flatnonzero(labels == label)
-        if len(rows) > 1:  # each class is staggered, or those of equal size would clump
+        if len(rows) > 1:  # each class starts a little later, or those of equal size would clump
             position[rows] = (np.arange(len(rows)) + (k + 0.5) / len(classes)) / len(rows)
     return np.argsort(position, kind="stable")

@@ -1,24 +1,104 @@
-"""The one training loop. It knows no model: it is handed a loss and that loss's gradient."""
+"""Gradient descent. `steps` is the whole method, and the rest of this file watches it."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
-from numbers import Real
+from dataclasses import dataclass
+from itertools import chain, count, islice, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.arrays import UNCHECKED, Array, finite, require_count
-from helpers.batches import minibatches
-from helpers.penalty import l2_penalty, l2_penalty_gradient
-from helpers.record import DivergenceError, Reason, Run
-from helpers.stopping import ConvergenceTest, Patience, has_exploded, is_climbing, is_flat
+from helpers import _checks
+from helpers._checks import Array
+from helpers.models import l2_penalty, l2_penalty_gradient
 from helpers.updates import Schedule, Update, plain_step
 
-Loss = Callable[[Array, Array, Array], float]
-Gradient = Callable[[Array, Array, Array], Array]
+Loss = Callable[[Array, Array, Array], float]  # (theta, X, y) -> one number
+Gradient = Callable[[Array, Array, Array], Array]  # (theta, X, y) -> an array shaped like theta
 
 
-@np.errstate(over="ignore", invalid="ignore")  # overflow is reported as a DivergenceError
+def steps(
+    gradient: Gradient,
+    theta: Array,
+    X: Array,
+    y: Array,
+    rate: Schedule,
+    update: Update,
+    batches: Callable[[], Iterable],
+) -> Iterator[tuple[Array, Array]]:
+    """Walk downhill for ever. Before each step, report where we are and the gradient there."""
+    for epoch in count():
+        for rows in batches():
+            g = gradient(theta, X[rows], y[rows])
+            yield theta, g
+            theta = theta + update(g, rate(epoch))
+
+
+def minibatches(m: int, batch_size: int, rng: np.random.Generator | None) -> Iterator[Array]:
+    """One epoch of row numbers, each once, with the short batch last. No `rng`, no shuffling."""
+    _checks.count("m", m, least=0)
+    _checks.count("batch_size", batch_size)
+    order = np.arange(m) if rng is None else rng.permutation(m)
+    return (order[first : first + batch_size] for first in range(0, m, batch_size))
+
+
+def early_stop(validation_losses: Iterable[float], patience: int) -> tuple[int, int]:
+    """Replay a validation curve. Return the epoch to stop at and the epoch to keep."""
+    _checks.count("patience", patience)
+    epoch, best, lowest = 0, 0, np.inf
+    for epoch, loss in enumerate(validation_losses):
+        if loss < lowest:
+            best, lowest = epoch, loss
+        if epoch - best >= patience:
+            break
+    return epoch, best
+
+
+def runs_away(losses: Iterable[float], too_high: Callable[[float], bool]) -> bool:
+    """Is the loss too high, or rising ever faster, at every one of these epochs?"""
+    for (a, b), (_, c) in pairwise(pairwise(losses)):  # three losses in a row
+        if not np.isfinite(c):
+            break
+        if not (too_high(c) or c - b > max(b - a, 0)):
+            return False
+    return True
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """What `descend` did. Entry 0 of `path` and of both lists of losses is the start."""
+
+    theta: Array  #: The parameters to use: the last ones, or with early stopping the best ones.
+    path: Array  #: The parameters after each epoch; but see `full_path`.
+    losses: Array  #: The training loss after each epoch, penalty included.
+    validation_losses: Array  #: The validation loss after each epoch, without the penalty.
+    kept_epoch: int  #: The epoch that `theta` comes from.
+    updates: int  #: How many steps were taken.
+    stopped: str  #: Why it ended: "converged", "early stopping", "out of epochs" or "diverged".
+
+    @property
+    def epochs(self) -> int:
+        """How many passes were made through the training rows."""
+        return len(self.losses) - 1
+
+    def __repr__(self) -> str:
+        loss = self.losses[self.kept_epoch]
+        return f"Run({self.stopped}, epochs={self.epochs}, updates={self.updates}, {loss=:.4g})"
+
+
+class DivergenceError(ArithmeticError):
+    """The loss ran away. `run` is the record up to that point, ready to plot."""
+
+    def __init__(self, message: str, run: Run) -> None:
+        super().__init__(message, run)  # both, so that the error survives a parallel search
+        self.run = run
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+@np.errstate(all="ignore")  # overflow is reported as a DivergenceError
 def descend(
     loss: Loss,
     gradient: Gradient,
@@ -28,15 +108,15 @@ def descend(
     *,
     learning_rate: float | Schedule,
     max_epochs: int = 1000,
-    tol: float | ConvergenceTest | None = None,
+    tol: float | Callable[[Array, float], bool] | None = None,
     batch_size: int | None = None,
     shuffle: bool = True,
     seed: int | None = 0,
     update: Update = plain_step,
-    l2: float = 0.0,
+    l2: float | Array = 0.0,
     validation: tuple[ArrayLike, ArrayLike] | None = None,
     patience: int | None = 50,
-    full_path: bool = False,
+    full_path: bool | None = False,
 ) -> Run:
     """Walk downhill on `loss(theta, X, y)` from `start`, and return the record of the run.
 
@@ -49,118 +129,80 @@ def descend(
         shuffle: Deal the batches afresh in each epoch.
         seed: Fixes the shuffling.
         update: The rule that turns a gradient into a step, such as `Momentum(0.9)`.
-        l2: The strength of the L2 penalty. Give it here and not inside `loss`, so that it
-            stays out of the validation loss.
+        l2: The strength of the L2 penalty on `theta[1:]`. It stays out of the validation loss.
         validation: `(X, y)` for held-out rows, whose loss is recorded after each epoch.
         patience: With `validation`, stop after this many epochs without a new best; however
             the run ends, return the best parameters. None only records the loss.
-        full_path: Keep the parameters after every update, not only after every epoch.
+        full_path: True keeps the parameters after every update, False after every epoch, and
+            None, to save memory, only the first and the last.
 
     Raises:
-        DivergenceError: The loss grew instead of falling.
+        DivergenceError: The run ended with its loss too high or rising ever faster, and a
+            trial of 1,000 more updates did not change that.
     """
-    theta = finite("start", start).copy()
-    X, y = _rows(X, y, "")
-    held_out = None if validation is None else _rows(*validation, "validation ")
-    batch_size = len(X) if batch_size is None else batch_size
-    _check_settings(max_epochs, batch_size, tol)
-    _check_model(loss, gradient, theta, X, y)
-    formula = next((bare for checked, bare in UNCHECKED if checked is gradient), gradient)
-
-    def penalised(theta: Array, X: Array, y: Array) -> Array:
-        return formula(theta, X, y) + l2_penalty_gradient(theta, l2)
-
-    slope = penalised if l2 else formula
-    in_batches = batch_size < len(X)
+    start, X, y = _checks.problem(loss, gradient, start, X, y)
+    held_out = None if validation is None else _checks.examples(*validation, "validation ")
+    _checks.settings(max_epochs, tol, batch_size, l2, patience if held_out else None)
+    rate = _checks.schedule(learning_rate, max_epochs)
+    per_epoch = len(range(0, len(X), batch_size or len(X)))
     rng = np.random.default_rng(seed) if shuffle else None
-    watch = Patience(patience) if held_out and patience is not None else None
-    update = deepcopy(update)
-    path, losses, validation_losses = [theta], [], []
-    kept, kept_epoch, updates, rate = theta, 0, 0, _rate(learning_rate, 0)
-    stopped: Reason = "out of epochs"
+    penalised = np.any(l2)
 
-    for epoch in range(max_epochs + 1):
-        # Take stock.
-        losses.append(loss(theta, X, y) + l2_penalty(theta, l2))
+    def batches() -> Iterable:
+        return minibatches(len(X), batch_size, rng) if batch_size and per_epoch > 1 else [...]
+
+    def total_loss(theta: Array) -> float:
+        return loss(theta, X, y) + (l2_penalty(theta, l2) if penalised else 0)
+
+    def total_gradient(theta: Array, X: Array, y: Array) -> Array:
+        g = gradient(theta, X, y)
+        return g + l2_penalty_gradient(theta, l2) if penalised else g
+
+    def converged(theta: Array, g: Array) -> bool:
+        g = g if per_epoch == 1 else total_gradient(theta, X, y)  # one batch is not enough
+        return tol(g, losses[-1]) if callable(tol) else bool(np.all(np.abs(g) <= tol))
+
+    def too_high(value: float) -> bool:
+        """Is this more than twice as bad as the start, and as a model that knows nothing?"""
+        return value > 2 * max(abs(losses[0]), 1) and not value <= 2 * total_loss(0 * start)
+
+    # Watch the walk, epoch by epoch, until there is a reason to stop.
+    walk = steps(total_gradient, start, X, y, rate, deepcopy(update), batches)
+    path, losses, validation_losses = [], [], []
+    kept, kept_epoch, stopped = start, 0, ""
+    for updates, (theta, g) in enumerate(walk):
+        epoch, mid_epoch = divmod(updates, per_epoch)
+        if full_path or full_path is not None and not mid_epoch:
+            path.append(theta)
+        if mid_epoch:
+            continue
+        losses.append(total_loss(theta))
         if held_out:
             validation_losses.append(loss(theta, *held_out))
-        out_of_patience = watch and watch.runs_out(epoch, validation_losses[-1])
-        if not watch or watch.best_epoch == epoch:
+        if not (held_out and patience) or validation_losses[-1] < validation_losses[kept_epoch]:
             kept, kept_epoch = theta, epoch
-        if tol is not None or not in_batches:
-            g = slope(theta, X, y)
 
-        # Is it time to stop?
-        if has_exploded(losses):
+        if not np.isfinite(losses[-1]):
             stopped = "diverged"
-        elif tol is not None and (tol(g, losses[-1]) if callable(tol) else is_flat(g, tol)):
+        elif tol is not None and converged(theta, g):
             stopped = "converged"
-        elif out_of_patience:
+        elif patience and epoch - kept_epoch >= patience:
             stopped = "early stopping"
-        if stopped != "out of epochs" or epoch == max_epochs:
+        elif epoch == max_epochs:
+            stopped = "out of epochs"
+        if stopped:
             break
 
-        # One pass through the rows.
-        rate = _rate(learning_rate, epoch)
-        for rows in minibatches(len(X), batch_size, rng) if in_batches else [None]:
-            if rows is not None:
-                g = slope(theta, X.take(rows, axis=0), y.take(rows, axis=0))
-            theta = theta + update(g, rate)
-            updates += 1
-            if full_path:
-                path.append(theta)
-        if not full_path:
-            path.append(theta)
-
-    moved = np.abs(theta - path[0]).max() > 1e-9 * np.abs(path[0]).max()  # beyond rounding
-    climbing = is_climbing(np.array(losses), noisy=in_batches, ripples=update is not plain_step)
-    if stopped != "converged" and moved and climbing:
+    # A swing of momentum can look like divergence. To be sure, walk on, off the record.
+    ahead = (total_loss(t) for t, _ in islice(walk, per_epoch - 1, 1000 + per_epoch, per_epoch))
+    recent = [losses[0], losses[0], *losses][-3:]
+    if stopped != "converged" and runs_away(chain(recent, ahead), too_high):
         stopped = "diverged"
-    history = np.array(path), np.array(losses), np.array(validation_losses)
-    run = Run(kept, *history, kept_epoch, updates, stopped)
+
+    record = np.array(path or [start, theta]), np.array(losses), np.array(validation_losses)
+    run = Run(kept, *record, kept_epoch, updates, stopped)
     if stopped == "diverged":
-        raise DivergenceError(
-            f"Training diverged at learning rate {rate:g}: by epoch {epoch} the loss had climbed "
-            f"from {min(losses):.3g} to {losses[-1]:.3g}. Lower the rate or standardise the "
-            "features. If no rate helps, check the gradient.",
-            run,
-        )
+        raise DivergenceError(f"Training diverged {_checks.climb(losses, rate)}", run)
+    if too_high(losses[kept_epoch]):
+        warnings.warn(f"Training ended on a high swing {_checks.climb(losses, rate)}", stacklevel=3)
     return run
-
-
-def _rows(X: ArrayLike, y: ArrayLike, part: str) -> tuple[Array, Array]:
-    X, y = finite(f"{part}X", X), finite(f"{part}y", y)
-    if X.shape[:1] != y.shape[:1] or not X.ndim or not len(X):
-        raise ValueError(
-            f"The {part}X has shape {X.shape} and the {part}y has shape {y.shape}; "
-            "they need the same number of rows, and at least one."
-        )
-    return np.ascontiguousarray(X), y
-
-
-def _rate(learning_rate: float | Schedule, epoch: int) -> float:
-    rate = learning_rate(epoch) if callable(learning_rate) else learning_rate
-    finished = rate == 0 and epoch > 0  # a schedule may fall all the way to zero
-    if not isinstance(rate, Real) or not (0 < float(rate) < np.inf or finished):
-        raise ValueError(f"learning_rate must be a positive number, not {rate!r}.")
-    return float(rate)
-
-
-def _check_settings(max_epochs: int, batch_size: int, tol: float | ConvergenceTest | None) -> None:
-    require_count("max_epochs", max_epochs, least=0)
-    require_count("batch_size", batch_size)
-    if tol is not None and not callable(tol) and (isinstance(tol, str) or not 0 <= tol < np.inf):
-        raise ValueError(f"tol must be None, zero or a positive number, not {tol!r}.")
-
-
-def _check_model(loss: Loss, gradient: Gradient, theta: Array, X: Array, y: Array) -> None:
-    value, slopes = loss(theta, X, y), gradient(theta, X, y)
-    if value is None or np.ndim(value) != 0 or not np.isfinite(value):
-        raise ValueError(f"The loss must be one finite number, but at the start it is {value}.")
-    if not isinstance(slopes, np.ndarray):
-        raise ValueError(f"The gradient must be a NumPy array, not {type(slopes).__name__}.")
-    if slopes.shape != theta.shape:
-        raise ValueError(
-            f"The gradient has shape {slopes.shape} but theta has shape {theta.shape} "
-            f"(X is {X.shape} and y is {y.shape}). The gradient must have theta's shape."
-        )

@@ -1,18 +1,19 @@
-"""Update rules, which turn a gradient and a rate into a step, and schedules for the rate.
+"""Update rules, which turn a gradient and a rate into a step. Lessons 03 and 06 explain them.
 
 A rule that remembers earlier steps is a small class. `descend` works on a copy of it, so one
 rule can serve many runs.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.arrays import Array
+from helpers import _checks
+from helpers._checks import Array
 
-Update = Callable[[Array, float], Array]
-Schedule = Callable[[int], float]
+Update = Callable[[Array, float], Array]  # (gradient, rate) -> step
+Schedule = Callable[[int], float]  # epoch -> rate
 
 
 def plain_step(gradient: Array, rate: float) -> Array:
@@ -25,10 +26,10 @@ class Momentum:
     """Keep the share `beta` of the last step, and add a plain step to it."""
 
     beta: float = 0.9
-    velocity: Array | float = field(default=0.0, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        _require_share(beta=self.beta)
+        _checks.shares(beta=self.beta)
+        self.velocity: Array | float = 0.0
 
     def __call__(self, gradient: Array, rate: float) -> Array:
         self.velocity = self.beta * self.velocity - rate * gradient
@@ -39,7 +40,25 @@ class Nesterov(Momentum):
     """Momentum that measures each gradient where its velocity is about to carry it."""
 
     def __call__(self, gradient: Array, rate: float) -> Array:
-        return self.beta * super().__call__(gradient, rate) - rate * gradient
+        self.velocity = self.beta * self.velocity - rate * gradient
+        return self.beta * self.velocity - rate * gradient
+
+
+class RestartingNesterov:
+    """Nesterov with no `beta` to choose: it grows from 0, and starts again after going uphill."""
+
+    def __init__(self) -> None:
+        self.streak = 0  # steps since the last restart
+        self.carry: Array | float = 0.0  # beta * velocity
+        self.step: Array | float = 0.0
+
+    def __call__(self, gradient: Array, rate: float) -> Array:
+        self.streak = 0 if np.sum(gradient * self.step) > 0 else self.streak
+        beta = self.streak / (self.streak + 3)
+        self.carry = beta * (self.carry - rate * gradient)
+        self.step = self.carry - rate * gradient
+        self.streak += 1
+        return self.step
 
 
 @dataclass
@@ -48,12 +67,12 @@ class Adam:
 
     beta: float = 0.9
     beta2: float = 0.999
-    mean: Array | float = field(default=0.0, init=False, repr=False)
-    square: Array | float = field(default=0.0, init=False, repr=False)
-    count: int = field(default=0, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        _require_share(beta=self.beta, beta2=self.beta2)
+        _checks.shares(beta=self.beta, beta2=self.beta2)
+        self.mean: Array | float = 0.0
+        self.square: Array | float = 0.0
+        self.count = 0
 
     def __call__(self, gradient: Array, rate: float) -> Array:
         self.count += 1
@@ -67,12 +86,5 @@ class Adam:
 
 def decay(rate: float, half_after: float) -> Schedule:
     """A rate that falls to a half after `half_after` epochs, to a third after twice that, ..."""
-    if not half_after > 0:
-        raise ValueError(f"half_after must be a positive number of epochs, not {half_after!r}.")
+    _checks.positive("half_after", half_after)
     return lambda epoch: rate / (1 + epoch / half_after)
-
-
-def _require_share(**shares: float) -> None:
-    for name, share in shares.items():
-        if not 0 <= share < 1:
-            raise ValueError(f"{name} must be at least 0 and below 1, not {share!r}.")

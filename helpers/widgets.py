@@ -10,18 +10,21 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers import plots
-from helpers.arrays import Array
-from helpers.autotune import RestartingNesterov, softmax_bowl
-from helpers.data import add_bias, sorted_points
-from helpers.descent import descend
+from helpers._checks import Array
+from helpers.autotune import GrowingNesterov
+from helpers.data import add_bias, one_hot, original_units, sorted_points, standardize
+from helpers.descent import DivergenceError, Run, descend, early_stop
 from helpers.explorer import Explorer
-from helpers.linear import half_mse, half_mse_gradient
-from helpers.multiclass import cross_entropy, cross_entropy_gradient, one_hot, softmax
+from helpers.models import (
+    cross_entropy,
+    cross_entropy_gradient,
+    curvatures,
+    half_mse,
+    half_mse_gradient,
+    softmax,
+)
 from helpers.plots.classes import petal_axes
 from helpers.plots.style import COLOURS, METHOD_COLOURS, labelled, log_scale
-from helpers.record import DivergenceError, Run
-from helpers.scaling import original_units, standardize
-from helpers.stopping import early_stop
 from helpers.updates import decay
 
 Drawing = tuple[str, Sequence[Artist]]
@@ -115,7 +118,7 @@ def l2_regions(petals: Array, labels: Array) -> Explorer:
 
     def draw(l2: float) -> Drawing:
         problem = cross_entropy, cross_entropy_gradient, np.zeros((3, 3)), X, Y
-        rate, update = 1 / softmax_bowl(X, Y, l2).steepest, RestartingNesterov(growth=1.2)
+        rate, update = 1 / (curvatures(X)[-1] / 2 + l2), GrowingNesterov()
         theta = descend(*problem, learning_rate=rate, update=update, l2=l2, tol=1e-6).theta
         p = softmax(X @ theta)
         sure, right = p.max(axis=1).mean(), np.mean(p.argmax(axis=1) == labels)

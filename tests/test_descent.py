@@ -6,7 +6,14 @@ import pytest
 from sklearn.linear_model import Ridge
 
 import helpers
-from helpers import Adam, DivergenceError, Momentum, Nesterov, add_bias, descend, stable_rate
+from helpers import (
+    Momentum,
+    add_bias,
+    descend,
+    early_stop,
+    minibatches,
+    stable_rate,
+)
 from helpers.data import iris_petals, sorted_points
 
 LINE = helpers.half_mse, helpers.half_mse_gradient
@@ -72,39 +79,6 @@ def test_the_validation_loss_leaves_out_the_penalty():
     assert run.losses[-1] == pytest.approx(helpers.cross_entropy(run.path[-1], *data, l2=0.1))
 
 
-@pytest.mark.parametrize("settings", [{}, {"tol": 1e-5}, {"validation": (X, y), "patience": 50}])
-@pytest.mark.parametrize("excess", [1.0001, 1.01, 2, 1e200])
-def test_divergence_at_any_speed_is_an_error(excess, settings):
-    with pytest.raises(DivergenceError, match="Lower the rate") as caught:
-        descend(*LINE, [1, 1], X, y, learning_rate=excess * stable_rate(X), **settings)
-    copy = pickle.loads(pickle.dumps(caught.value))
-    assert copy.run.stopped == "diverged"
-    assert str(copy) == str(caught.value)
-
-
-def test_divergence_in_small_batches_is_an_error():
-    with pytest.raises(DivergenceError):
-        descend(*LINE, [1, 1], X, y, learning_rate=0.02, batch_size=5, max_epochs=5)
-
-
-def test_a_nan_gradient_is_never_convergence():
-    with pytest.raises(DivergenceError):
-        descend(LINE[0], lambda t, X, y: t * np.nan, [1, 1], X, y, learning_rate=0.01, tol=1)
-
-
-@pytest.mark.parametrize("rule", [Momentum(0.9), Momentum(0.99), Nesterov(), Adam()])
-def test_ripples_are_not_divergence(rule):
-    for epochs in range(1, 300, 7):
-        run = descend(*LINE, [8, 2], X, y, learning_rate=0.007, update=rule, max_epochs=epochs)
-        assert run.stopped == "out of epochs"
-
-
-def test_resting_at_the_optimum_is_not_divergence(rng):
-    theta = rng.normal(size=2)
-    run = descend(*LINE, theta, X, X @ theta * (1 + 1e-16), learning_rate=0.01)
-    assert run.theta == pytest.approx(theta)
-
-
 def test_a_tiny_rate_is_not_convergence():
     assert descend(*LINE, [1, 1], X, y, learning_rate=1e-8, tol=1e-5).stopped == "out of epochs"
 
@@ -142,3 +116,87 @@ def test_bad_input_names_its_cause(change, cause):
     good = {"loss": LINE[0], "gradient": LINE[1], "start": [1, 1], "X": X, "y": y}
     with pytest.raises(ValueError, match=cause):
         descend(**good | {"learning_rate": 0.01} | change)
+
+
+def test_the_last_batch_is_short():
+    assert [len(rows) for rows in minibatches(7, 3, np.random.default_rng(0))] == [3, 3, 1]
+
+
+def test_every_row_appears_once_in_a_fresh_order(rng):
+    m, size = rng.integers(20, 60), rng.integers(1, 70)
+    first, second = (np.concatenate(list(minibatches(m, size, rng))).tolist() for _ in range(2))
+    assert sorted(first) == sorted(second) == list(range(m))
+    assert first != second
+
+
+@pytest.mark.parametrize("size", [0, -1, 2.5, True])
+def test_an_impossible_size_is_refused_at_once(size):
+    with pytest.raises(ValueError, match=f"batch_size.*{size}"):
+        minibatches(7, size, np.random.default_rng(0))
+
+
+def scripted_run(validation_losses, patience):
+    """theta counts the epochs, and the validation loss follows the script."""
+
+    def loss(theta, X, y):
+        return validation_losses[round(theta[0])] if y[0] else 100 - theta[0]
+
+    model = loss, lambda theta, X, y: np.array([-1.0]), [0], [[1]], [0]
+    epochs = len(validation_losses) - 1
+    watching = {"validation": ([[1]], [1]), "patience": patience}
+    return descend(*model, learning_rate=1, max_epochs=epochs, **watching)
+
+
+@pytest.mark.parametrize(
+    ("losses", "patience", "stop", "keep", "why"),
+    [
+        ([0.9, 0.91, 0.5], 2, 2, 2, "out of epochs"),
+        ([0.9, 0.5, 0.6], 5, 2, 1, "out of epochs"),
+        ([0.9, 0.5, 0.6, 0.1], 1, 2, 1, "early stopping"),
+        ([0.5, 0.5, 0.5, 0.1], 2, 2, 0, "early stopping"),
+        ([0.5, 0.9, 0.8, 0.7, 0.1], 3, 3, 0, "early stopping"),
+    ],
+)
+def test_patience_keeps_the_best_epoch(losses, patience, stop, keep, why):
+    run = scripted_run(losses, patience)
+    assert (run.epochs, run.kept_epoch, run.theta[0], run.stopped) == (stop, keep, keep, why)
+    assert early_stop(losses, patience) == (stop, keep)
+
+
+def test_no_patience_only_watches():
+    run = scripted_run([0.9, 0.5, 0.6], None)
+    assert run.theta[0] == 2
+    assert run.validation_losses.tolist() == [0.9, 0.5, 0.6]
+
+
+def test_converged_means_every_entry_and_all_the_rows():
+    centred = add_bias(x - x.mean())
+    for size in (None, 10):
+        run = descend(*LINE, [1, 1], centred, y, learning_rate=0.01, tol=0.5, batch_size=size)
+        sizes = [np.abs(LINE[1](theta, centred, y)).max() for theta in run.path]
+        assert sizes[-1] <= 0.5 < min(sizes[:-1])
+
+
+def test_a_schedule_is_counted_in_epochs_from_zero():
+    downhill = lambda t, X, y: -t, lambda t, X, y: np.array(-1.0), 0, X, y
+    run = descend(*downhill, learning_rate=lambda epoch: 10**epoch, batch_size=10, max_epochs=3)
+    assert run.path.tolist() == [0, 2, 22, 222]  # and theta need not have a bias, or any shape
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.int32, bool])
+def test_whole_labels_can_index_an_array(kind):
+    def loss(theta, X, labels):
+        return np.mean((theta[labels] - X) ** 2) / 2
+
+    def gradient(theta, X, labels):
+        return np.bincount(labels, theta[labels] - X, minlength=2) / len(X)
+
+    data = [1, 3, 8], np.array([0, 0, 1], kind)
+    run = descend(loss, gradient, [0, 0], *data, learning_rate=1, validation=data, patience=None)
+    assert run.theta == pytest.approx([2, 8])
+
+
+def test_the_path_can_be_cut_down_to_its_ends():
+    problem = *LINE, [1, 1], X, y
+    whole, ends = (descend(*problem, learning_rate=0.01, full_path=p) for p in (False, None))
+    assert ends.path.tolist() == whole.path[[0, -1]].tolist()

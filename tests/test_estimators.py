@@ -1,4 +1,5 @@
 import warnings
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -6,21 +7,37 @@ import pytest
 from sklearn import datasets
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from helpers import DivergenceError, LinearRegressor, SoftmaxClassifier
+import helpers
+from helpers import (
+    DivergenceError,
+    LinearRegressor,
+    Momentum,
+    SoftmaxClassifier,
+    add_bias,
+    descend,
+    standardize,
+)
 
 IRIS = datasets.load_iris(return_X_y=True)
 DIABETES = datasets.load_diabetes(return_X_y=True, scaled=False)
 both = pytest.mark.parametrize("estimator", [LinearRegressor, SoftmaxClassifier])
 
 
-def reference_probabilities(X, y, l2=1e-3):
+def loss_on(model, X, y):
+    if isinstance(model, LinearRegressor):
+        return mean_squared_error(y, model.predict(X)) / 2
+    return log_loss(y, model.predict_proba(X))
+
+
+def reference_probabilities(X, y, l2=1e-3, **settings):
     C = (2 if len(set(y)) == 2 else 1) / (l2 * len(y))
-    exact = LogisticRegression(C=C, solver="newton-cg", tol=1e-10, max_iter=1000)
+    exact = LogisticRegression(C=C, solver="newton-cg", tol=1e-10, max_iter=1000, **settings)
     return make_pipeline(StandardScaler(), exact).fit(X, y).predict_proba(X)
 
 
@@ -103,7 +120,7 @@ def test_a_last_batch_of_one_extreme_row_does_not_diverge(rng):
 @both
 def test_an_unfinished_fit_warns_unless_tol_is_none(estimator):
     with pytest.warns(ConvergenceWarning, match="after 3 epochs"):
-        estimator(max_epochs=3).fit(*IRIS)
+        estimator(max_epochs=3, learning_rate=0.1).fit(*IRIS)
     assert estimator(max_epochs=900, tol=None).fit(*IRIS).n_iter_ == 900
 
 
@@ -142,16 +159,109 @@ def test_any_labels_come_back(names):
     assert SoftmaxClassifier().fit(X, np.array(names)[y]).predict(X).tolist() == expected.tolist()
 
 
+@pytest.mark.parametrize("rate", ["auto", 0.1])
 @both
-def test_early_stopping_keeps_the_best_and_scales_by_training_rows(estimator):
+def test_early_stopping_keeps_the_best_and_scales_by_training_rows(estimator, rate):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(80, 30))
-    y = (X[:, 0] + rng.normal(0, 0.5, 80) > 0).astype(int)
-    model = estimator(patience=4).fit(X[:40], y[:40], X_val=X[40:] + 0.1, y_val=y[40:])
+    y = 7 + (X[:, 0] + rng.normal(0, 0.5, 80) > 0)
+    X_val, y_val = X[40:] * 1.2 + 0.1, y[40:]
+    model = estimator(patience=4, learning_rate=rate).fit(X[:40], y[:40], X_val, y_val)
     run = model.run_
     assert run.stopped == "early stopping"
-    assert run.kept_epoch == run.validation_losses.argmin() == run.epochs - 4
-    assert run.path == pytest.approx(estimator().fit(X[:40], y[:40]).run_.path[: len(run.path)])
+    assert 0 < run.kept_epoch == run.validation_losses.argmin() == run.epochs - 4
+    assert run.validation_losses.min() == pytest.approx(loss_on(model, X_val, y_val))
+    assert run.validation_losses.min() < loss_on(estimator().fit(X[:40], y[:40]), X_val, y_val)
+
+
+@both
+def test_no_patience_only_watches(estimator):
+    X, y = IRIS
+    model = estimator(patience=None).fit(X[::9], y[::9], X[1::2] + 0.5, y[1::2])
+    assert model.coef_ == pytest.approx(estimator().fit(X[::9], y[::9]).coef_)
+    assert model.run_.validation_losses[-1] == pytest.approx(loss_on(model, X[1::2] + 0.5, y[1::2]))
+
+
+@pytest.mark.parametrize(("beta", "size"), [(0, None), (0.7, None), (0.7, 32), ("auto", 32)])
+@both
+def test_given_settings_mean_descend_on_standardised_features(estimator, beta, size):
+    X, y = IRIS
+    shared = {"learning_rate": 0.05, "batch_size": size, "max_epochs": 7, "tol": None, "l2": 0.1}
+    model = estimator(momentum=beta, random_state=3, **shared).fit(X, y)
+    Z, update = add_bias(standardize(X, X)), Momentum(0 if beta == "auto" else beta)
+    if estimator is LinearRegressor:
+        problem = helpers.half_mse, helpers.half_mse_gradient, np.zeros(5), Z, y - y.mean()
+    else:
+        Y = helpers.one_hot(y, 3)
+        problem = helpers.cross_entropy, helpers.cross_entropy_gradient, np.zeros((5, 3)), Z, Y
+    assert model.run_.path == pytest.approx(descend(*problem, update=update, seed=3, **shared).path)
+
+
+def test_a_given_tolerance_is_on_the_standardised_gradient():
+    X, y = DIABETES
+    run = LinearRegressor(learning_rate=0.2, momentum=0, tol=0.01).fit(X, y).run_
+    Z = add_bias(standardize(X, X))
+    sizes = [np.abs(helpers.half_mse_gradient(t, Z, y - y.mean())).max() for t in run.path]
+    assert sizes[-1] <= 0.01 * y.std() < sizes[-2]
+
+
+def test_the_record_of_a_whitened_fit_is_in_standardised_units():
+    X, y = DIABETES
+    model = LinearRegressor(l2=0.1).fit(X, y)
+    assert model.n_iter_ == 1
+    assert model.run_.theta[1:] == pytest.approx(model.coef_ * X.std(axis=0))
+    assert model.run_.path[-1] == pytest.approx(model.run_.theta)
+
+
+def test_without_standardising_l2_is_on_the_raw_weights(rng):
+    X, y = rng.normal(1, [1, 2, 3], (40, 3)), rng.normal(3, 1, 40)
+    ours, ridge = LinearRegressor(l2=0.5, standardize=False).fit(X, y), Ridge(20).fit(X, y)
+    assert [ours.intercept_, *ours.coef_] == pytest.approx([ridge.intercept_, *ridge.coef_])
+
+
+@pytest.mark.parametrize("weight", ["balanced", {"b": 9}, {"a": 0.1, "b": 2, "c": 1, "d": 5}])
+def test_class_weights_match_logistic_regression(weight):
+    X, y = IRIS[0][:110], np.array(list("abc"))[IRIS[1][:110]]
+    ours = SoftmaxClassifier(class_weight=weight).fit(X, y).predict_proba(X)
+    assert ours == pytest.approx(reference_probabilities(X, y, class_weight=weight), abs=1e-5)
+
+
+def test_class_weights_count_in_the_validation_loss():
+    X, y = IRIS
+    model = SoftmaxClassifier(class_weight={2: 5}, patience=None).fit(X, y, X[::2], y[::2])
+    costs = -np.log(model.predict_proba(X)[np.arange(150), y]) * np.where(y == 2, 5, 1)
+    assert model.run_.validation_losses[-1] == pytest.approx(costs[::2].mean())
+
+
+@pytest.mark.parametrize("weight", ["even", {7: 2}, {0: -1}, {0: np.nan}, {0: 0, 1: 0, 2: 0}])
+def test_impossible_class_weights_are_named(weight):
+    with pytest.raises(ValueError, match="class_weight"):
+        SoftmaxClassifier(class_weight=weight).fit(*IRIS)
+
+
+@pytest.mark.parametrize(
+    "model", [LinearRegressor(l2=0.1), SoftmaxClassifier(class_weight="balanced")]
+)
+def test_a_rows_weight_is_like_repeating_it(model, rng):
+    (X, y), weights = IRIS, rng.integers(0, 4, 150)
+    repeated = model.fit(X.repeat(weights, axis=0), y.repeat(weights)).coef_
+    assert model.fit(X, y, sample_weight=weights).coef_ == pytest.approx(repeated, abs=1e-5)
+
+
+@pytest.mark.parametrize("failure", [DivergenceError, KeyboardInterrupt, ValueError])
+@both
+def test_a_refit_that_fails_leaves_the_old_model_whole(estimator, failure, monkeypatch):
+    X, y = pd.DataFrame(IRIS[0], columns=list("abcd")), IRIS[1]
+    model = estimator(l2=0.1).fit(X, y)
+    before = model.predict(X)
+    if failure is KeyboardInterrupt:
+        monkeypatch.setattr("helpers.autotune.descend", Mock(side_effect=failure))
+    validation = (X, y) if failure is ValueError else ()
+    with pytest.raises(failure):
+        model.set_params(learning_rate=1e3).fit(X[list("dcba")], y + 5, *validation)
+    assert model.predict(X).tolist() == before.tolist()
+    with pytest.raises(ValueError, match="order"):
+        model.predict(X[list("dcba")])
 
 
 def test_grid_search_over_a_pipeline():
@@ -211,6 +321,14 @@ def test_an_impossible_setting_is_named(estimator, setting):
         ((np.empty((0, 2)), []), "0 sample"),
         (([[1], [2]], ["a", "a"]), "one class"),
         (([[1], [2]], pd.Series(["a", None], name="kind")), "'kind'.* has 1 missing"),
+        (([[1], [2], [3]], ["a", "b", np.nan]), "1 missing"),
+        (([[1], [2], [3]], ("a", "b", None)), "1 missing"),
+        (([[1], [2]], ["a", "b"], [[1]], [np.nan]), "y_val has 1 missing"),
+        (([[1], [2], [3]], ["a", 1, "1"]), "mixes text"),
+        ((np.ones((5000, 1)), [f"id{i}" for i in range(5000)]), "5000 different labels"),
+        ((np.ones((50, 1)), range(50)), "looks like an id"),
+        ((np.ones((9000, 1)), np.arange(9000) // 3), "at most 1000"),
+        (([[1], [2]], [0, 1], None, None, [1, -1]), "sample_weight"),
         (([[1], [2]], [0, 1], [[1]]), "y_val"),
         (([[1], [2]], [0, 2], [[1]], [1]), "label 1"),
     ],

@@ -1,7 +1,7 @@
 import pytest
 from jupyterlab.labapp import LabApp
 
-from helpers.launch import course_folder, main
+from helpers.classroom.launch import course_folder, main
 
 
 def test_lessons_pictures_and_exercises_are_copied_but_not_solutions(tmp_path):

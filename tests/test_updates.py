@@ -3,6 +3,7 @@ import pytest
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
 
 from helpers import Adam, Momentum, Nesterov, decay
+from helpers.updates import RestartingNesterov
 
 
 @pytest.mark.parametrize(
@@ -30,3 +31,17 @@ def test_decay_gives_a_half_and_then_a_third():
 def test_a_rule_without_friction_is_refused(rule):
     with pytest.raises(ValueError, match="beta"):
         rule(beta=1)
+
+
+def test_restart_matches_the_textbook_form_with_two_sequences(rng):
+    bends, rule, restarts = np.array([0.05, 1]), RestartingNesterov(), 0
+    theta = ahead = x = rng.normal(size=2)
+    k, before = 0, ahead
+    for _ in range(60):
+        theta = theta + rule(bends * theta, 0.9)
+        if (bends * ahead) @ (ahead - before) > 0:
+            k, restarts = 0, restarts + 1
+        new_x = ahead - 0.9 * bends * ahead
+        before, ahead, x, k = ahead, new_x + k / (k + 3) * (new_x - x), new_x, k + 1
+        assert theta == pytest.approx(ahead, rel=1e-6, abs=1e-15)
+    assert restarts

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from helpers.exercises import batches, classes, lines, training
+from helpers.exercises.bank import batches, classes, lines, training
 from helpers.exercises.declaration import Exercise, Mistake
 from helpers.exercises.judge import Result, judge
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.arrays import Array
+from helpers._checks import Array
 
 Case = dict[str, Any]  # one call's arguments, by name and in order
 

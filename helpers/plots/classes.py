@@ -9,9 +9,9 @@ from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 from sklearn.metrics import ConfusionMatrixDisplay
 
-from helpers.arrays import Array
+from helpers._checks import Array
 from helpers.data import SPECIES, add_bias
-from helpers.multiclass import class_scores, softmax
+from helpers.models import softmax
 from helpers.plots.style import COLOURS, labelled
 
 PETALS = (0.5, 7.3, -0.1, 2.8)  # the lengths, then the widths, that are shown
@@ -40,7 +40,7 @@ def regions(
     ax = petal_axes(ax)
     flowers(petals, labels, title, ax)
     lengths, widths = np.meshgrid(np.linspace(*PETALS[:2], 300), np.linspace(*PETALS[2:], 170))
-    p = softmax(class_scores(theta, add_bias(np.column_stack([lengths.ravel(), widths.ravel()]))))
+    p = softmax(add_bias(np.column_stack([lengths.ravel(), widths.ravel()])) @ theta)
     pixels = to_rgba_array(COLOURS)[p.argmax(axis=1)]
     pixels[:, 3] = 0.6 * (p.max(axis=1) - 0.2)
     ax.imshow(pixels.reshape(*lengths.shape, 4), extent=PETALS, origin="lower", aspect="auto")

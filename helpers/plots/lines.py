@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from helpers.arrays import Array
+from helpers._checks import Array
 from helpers.plots.style import COLOURS, labelled, line_styles
 
 Window = tuple[float, float, float, float]  # lowest and highest intercept, then slope

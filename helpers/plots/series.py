@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from helpers.descent import Run
 from helpers.plots.style import COLOURS, labelled, line_styles, log_scale
-from helpers.record import Run
 
 
 def curves(

@@ -33,8 +33,8 @@ def server(tmp_path):
         port = probe.getsockname()[1]
     (tmp_path / "jupyter_server_config.py").write_text(QUIET)
     private = {f"JUPYTER_{kind}_DIR": str(tmp_path) for kind in ("CONFIG", "DATA", "RUNTIME")}
-    command = [sys.executable, "-c", "from helpers.launch import main; main()", "我的 课程"]
-    command += ["--no-browser", f"--port={port}"]
+    command = [sys.executable, "-c", "from helpers.classroom.launch import main; main()"]
+    command += ["我的 课程", "--no-browser", f"--port={port}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
     environment = os.environ | private | {"JUPYTER_TOKEN": TOKEN}

@@ -1,7 +1,8 @@
 """Print the tables of docs/benchmark.md. Run it as `python -m tools.benchmark`."""
 
 import platform
-import tracemalloc
+import subprocess
+import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib.metadata import version
@@ -10,13 +11,14 @@ from timeit import timeit
 
 import numpy as np
 from sklearn import datasets
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from helpers import (
     Array,
+    LinearRegressor,
     SoftmaxClassifier,
     add_bias,
     descend,
@@ -27,6 +29,8 @@ from helpers import (
 )
 from helpers.data import iris_petals, sorted_points
 from tools.benchmark.contenders import CONTENDERS, Task, bare, course
+
+ROWS = 20_000
 
 
 def make_task(model: str, m: int, size: int | None) -> Task:
@@ -43,17 +47,8 @@ def fastest(jobs: dict[str, Callable], rounds: int) -> dict[str, float]:
     """Milliseconds for each job. They take turns, so that a busy spell slows them alike."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for _, (name, job) in product(range(rounds), jobs.items()):
-        if name != "tutorials" or len(times[name]) < 1:  # far too slow to need a second look
-            times[name].append(1000 * timeit(job, number=1))
+        times[name].append(1000 * timeit(job, number=1))
     return {name: min(taken) for name, taken in times.items()}
-
-
-def peak_megabytes(job: Callable) -> float:
-    tracemalloc.start()
-    job()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def row(cells: Iterable[object], header: bool = False) -> None:
@@ -64,19 +59,16 @@ def row(cells: Iterable[object], header: bool = False) -> None:
 
 
 def compare_loops() -> None:
-    row(["model", "rows", "batch", *CONTENDERS, "descend ÷ bare"], header=True)
-    for model, m, size in product(["line", "softmax"], [20_000, 200_000], [None, 32, 1]):
-        task = make_task(model, m, size)
+    row(["model", "batch", *CONTENDERS, "descend ÷ bare"], header=True)
+    for model, size in product(["line", "softmax"], [None, 32, 1]):
+        task = make_task(model, ROWS, size)
         np.testing.assert_allclose(course(task), bare(task), atol=1e-9)
         jobs = {
             k: partial(f, task) for k, f in CONTENDERS.items() if k != "scikit-learn" or size == 1
         }
-        ms = fastest(dict(jobs), rounds=9 if m == 20_000 else 3)
-        task.epochs = min(task.epochs, 2)  # tracing is slow, and later epochs repeat the second
-        cells = [
-            f"{ms[k]:.0f} ({peak_megabytes(jobs[k]):.1f})" if k in jobs else "–" for k in CONTENDERS
-        ]
-        row([model, f"{m:,}", size or "all", *cells, f"{ms['descend'] / ms['bare']:.2f}"])
+        ms = fastest(dict(jobs), rounds=9)
+        cells = [f"{ms[k]:.0f}" if k in jobs else "–" for k in CONTENDERS]
+        row([model, size or "all", *cells, f"{ms['descend'] / ms['bare']:.2f}"])
 
 
 def lbfgs_within(error: float, X: Array, y: Array, C: float, truth: Array) -> Callable:
@@ -89,18 +81,31 @@ def lbfgs_within(error: float, X: Array, y: Array, C: float, truth: Array) -> Ca
 
 
 def compare_default_fits() -> None:
-    row(["data", "default fit", "its error", "L-BFGS to 1e-5", "L-BFGS to 1e-4"], header=True)
+    row(["data", "ours", "scikit-learn", "ratio"], header=True)
+
+    def compare(name: str, ours: Callable, theirs: Callable) -> None:
+        ms = fastest({"ours": ours, "theirs": theirs}, rounds=15)
+        row([name, f"{ms['ours']:.1f}", f"{ms['theirs']:.1f}", f"{ms['ours'] / ms['theirs']:.1f}"])
+
     for name in ["iris", "wine", "digits"]:
         X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
         ours = SoftmaxClassifier().fit(X, y)
         C = 1 / (ours.l2 * len(y))
         exact = LogisticRegression(C=C, solver="newton-cg", tol=1e-12)
         truth = make_pipeline(StandardScaler(), exact).fit(X, y).predict_proba(X)
-        theirs = {str(error): lbfgs_within(error, X, y, C, truth) for error in (1e-5, 1e-4)}
-        ms = fastest({"ours": partial(ours.fit, X, y)} | theirs, rounds=15)
-        error = np.abs(ours.predict_proba(X) - truth).max()
-        cells = [f"{ms[key]:.1f} ({ms['ours'] / ms[key]:.1f}×)" for key in theirs]
-        row([name, f"{ms['ours']:.1f}", f"{error:.0e}", *cells])
+        np.testing.assert_allclose(ours.predict_proba(X), truth, atol=1e-5, rtol=0)
+        compare(name, partial(ours.fit, X, y), lbfgs_within(1e-5, X, y, C, truth))
+    task = make_task("line", ROWS, None)
+    fits = [partial(k().fit, task.features, task.y) for k in (LinearRegressor, LinearRegression)]
+    compare(f"a line, {ROWS:,} × 20", *fits)
+
+
+def time_imports() -> None:
+    row(["import", "time"], header=True)
+    commands = {name: [sys.executable, "-c", f"import {name}"] for name in ["numpy", "helpers"]}
+    ms = fastest({name: partial(subprocess.run, line) for name, line in commands.items()}, 15)
+    for name, taken in ms.items():
+        row([name, f"{taken:.0f}"])
 
 
 def time_explorers() -> None:
@@ -130,3 +135,4 @@ if __name__ == "__main__":
         compare_default_fits()
         time_explorers()
         compare_loops()
+        time_imports()

@@ -46,8 +46,8 @@ def course(task: Task) -> Array:
     return run.theta
 
 
-def bare(task: Task, record_loss: bool = True) -> Array:
-    """The same arithmetic and memory layout as the helpers, inline and with no checks."""
+def bare(task: Task) -> Array:
+    """The same arithmetic as the helpers, inline and with no checks. It records the loss too."""
     X, Y, size, classes, m = task.X, task.Y, task.size, task.classes, len(task.X)
     theta, rng, losses = task.start, np.random.default_rng(0), []
     for _ in range(task.epochs):
@@ -57,19 +57,19 @@ def bare(task: Task, record_loss: bool = True) -> Array:
                 A, B = X, Y
             else:
                 rows = order[first : first + size]
-                A, B = X.take(rows, axis=0), Y.take(rows, axis=0)
+                A, B = X[rows], Y[rows]
             if classes:
-                scores = (theta.T @ A.T).T
+                scores = A @ theta
                 powers = np.exp(scores - scores.max(axis=1, keepdims=True))
                 errors = powers / powers.sum(axis=1, keepdims=True) - B
             else:
                 errors = A @ theta - B
             theta = theta - RATE / len(A) * (A.T @ errors)
-        if record_loss and classes:
-            scores = (theta.T @ X.T).T
+        if classes:
+            scores = X @ theta
             scores = scores - scores.max(axis=1, keepdims=True)
             losses.append(-(Y * (scores - np.log(np.exp(scores).sum(axis=1, keepdims=True)))).sum())
-        elif record_loss:
+        else:
             errors = X @ theta - Y
             losses.append(errors @ errors)
     return theta
@@ -88,28 +88,9 @@ def scikit_learn(task: Task) -> object:
     return model(max_iter=task.epochs, random_state=0, **settings).fit(task.features, task.y)
 
 
-def tutorials(task: Task) -> Array:
-    """Rows in order. The line adds up its gradient row by row; softmax works on whole batches."""
-    X, Y, size, theta = task.X, task.Y, task.size, task.start
-    for _ in range(task.epochs):
-        for first in range(0, len(X), size):
-            A, B = X[first : first + size], Y[first : first + size]
-            if task.classes:
-                powers = np.exp(A @ theta)
-                total = A.T @ (powers / powers.sum(axis=1, keepdims=True) - B)
-            else:
-                total = np.zeros_like(theta)
-                for row, target in zip(A, B):
-                    total = total + (row @ theta - target) * row
-            theta = theta - RATE * total / size
-    return theta
-
-
 CONTENDERS: dict[str, Callable[[Task], object]] = {
     "descend": course,
     "bare": bare,
-    "bare, no loss": partial(bare, record_loss=False),
     "mlxtend": mlxtend,
     "scikit-learn": scikit_learn,
-    "tutorials": tutorials,
 }

@@ -2,12 +2,17 @@
 
 import numpy as np
 
-from helpers.arrays import Array
-from helpers.data import add_bias
+from helpers._checks import Array
+from helpers.data import add_bias, one_hot
+from helpers.exercises.bank.lines import BY_COLUMNS, FLIPPED, SUMMED
 from helpers.exercises.declaration import Case, Exercise, Mistake, short_numbers
-from helpers.exercises.lines import BY_COLUMNS, FLIPPED, SUMMED
-from helpers.multiclass import cross_entropy, cross_entropy_gradient, one_hot, softmax
-from helpers.penalty import l2_penalty, l2_penalty_gradient
+from helpers.models import (
+    cross_entropy,
+    cross_entropy_gradient,
+    l2_penalty,
+    l2_penalty_gradient,
+    softmax,
+)
 
 numbers = short_numbers(seed=1)
 

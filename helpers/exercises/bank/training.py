@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from helpers.arrays import Array
+from helpers._checks import Array
+from helpers.descent import early_stop
 from helpers.exercises.declaration import Exercise, Mistake, short_numbers
-from helpers.stopping import early_stop
 
 numbers = short_numbers(seed=2)
 

@@ -9,7 +9,7 @@ FIRST_LESSON = "00_start_here.ipynb"
 
 def course_folder() -> Path:
     """Where the originals are: inside an installed package, or beside it in a checkout."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     installed = package / "notebooks"
     return installed if installed.is_dir() else package.parent / "notebooks"
 

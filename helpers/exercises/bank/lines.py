@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from helpers.arrays import Array
-from helpers.data import add_bias
+from helpers._checks import Array
+from helpers.data import add_bias, standardize
 from helpers.exercises.declaration import Case, Exercise, Mistake, short_numbers
-from helpers.linear import curvatures, half_mse, half_mse_gradient, stable_rate
-from helpers.scaling import standardize
+from helpers.models import curvatures, half_mse, half_mse_gradient, stable_rate
 
 numbers = short_numbers(seed=0)
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from helpers.arrays import Array
-from helpers.batches import minibatches
+from helpers._checks import Array
+from helpers.descent import minibatches
 from helpers.exercises.calling import Fault
 from helpers.exercises.declaration import Exercise, Mistake
 

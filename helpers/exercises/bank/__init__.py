@@ -1,0 +1,1 @@
+"""The exercises: one file of declarations for each problem set."""
