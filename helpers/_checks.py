@@ -58,7 +58,7 @@ def table(X: ArrayLike) -> Array:
 
 def line_shapes(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
     theta, X, y = np.asarray(theta, float), np.asarray(X, float), np.asarray(y, float)
-    if theta.ndim != 1 or y.ndim != 1 or X.shape != (y.size, theta.size) or not y.size:
+    if not (theta.ndim == y.ndim == 1 and X.shape == y.shape + theta.shape and len(y)):
         raise ValueError(
             f"The shapes do not fit: theta is {theta.shape}, X is {X.shape} and y is {y.shape}. "
             "They must be (n,), (m, n) and (m,), with at least one row. "

@@ -16,6 +16,11 @@ from helpers.updates import Momentum, RestartingNesterov, Schedule, Update, deca
 Units = Literal["raw", "standardised", "whitened"]
 
 
+def weigh(values: Array, weights: Array) -> Array:
+    """Rows scaled so that their squares count by `weights`."""
+    return values if (weights == 1).all() else (values.T * np.sqrt(weights)).T
+
+
 class Valley:
     """The shape of a table's loss, and the units in which it is a round bowl.
 
@@ -25,20 +30,23 @@ class Valley:
 
     def __init__(self, rows: Rows, precision: Array, l2: float, l2_on_raw: bool) -> None:
         self.mean, self.std = mean_and_std(rows.X, rows.weights)
-        z = (rows.X - self.mean) / self.std * np.sqrt(rows.weights / len(rows.X))[:, None]
-        # R has the same directions as z, and is far smaller if z is tall.
-        _, spreads, directions = np.linalg.svd(np.linalg.qr(z, "r"), full_matrices=False)
+        z = weigh(np.subtract(rows.X, self.mean, order="F"), rows.weights)
+        # R has the same directions as the standardised table, and is far smaller if that is tall.
+        R = np.linalg.qr(z, "r") / self.std / np.sqrt(len(z))
+        _, spreads, directions = np.linalg.svd(R, full_matrices=False)
         # Where the rows differ only by rounding, as a total does from its parts, learn nothing.
         rounding = np.abs(directions) @ (precision * (1 + np.abs(self.mean) / self.std))
         real = spreads > np.maximum(rounding, np.finfo(float).eps * max(z.shape) * spreads[0])
         l2 = l2 / self.std.max() ** 2 if l2_on_raw and l2 else l2  # the least, once standardised
+        self.strength = l2
         curvatures = spreads[real] ** 2 + l2
         self.turn, self.l2 = directions[real].T / np.sqrt(curvatures), l2 / curvatures
 
     def inputs(self, features: Array, units: Units) -> Array:
         """The table to descend on."""
-        z = features if units == "raw" else (features - self.mean) / self.std
-        return add_bias(z @ self.turn if units == "whitened" else z)
+        if units == "whitened":
+            return add_bias((features - self.mean) @ (self.turn / self.std[:, None]))
+        return add_bias(features if units == "raw" else (features - self.mean) / self.std)
 
     def gradient(self, g: Array, units: Units, whiten: bool) -> Array:
         """A gradient as it would be on features that are at least standardised."""
@@ -87,12 +95,12 @@ class Problem:
         self.held_out = held_out and self.weighted(valley.inputs(held_out.X, units), *held_out[1:])
         l2s = valley.l2 if units == "whitened" else np.full(len(valley.mean), l2)
         self.l2 = l2s if training.y.ndim == 1 else l2s[:, None]
-        X = X * np.sqrt(self.bend * training.weights)[:, None]
-        self.row_curvatures = np.einsum("ij,ij->i", X, X) + l2s.max(initial=0)
-        if X.shape[1] > len(X):  # a wide table: this far smaller matrix has the same curvatures
-            self.curvatures = np.linalg.eigvalsh(X @ X.T / len(X)) + l2s.max(initial=0)
+        X, m = weigh(X, training.weights), len(X)
+        self.row_curvatures = self.bend * np.einsum("ij,ij->i", X, X) + l2s.max(initial=0)
+        if X.shape[1] > m:  # a wide table: this far smaller matrix has the same curvatures
+            self.sharpest = np.linalg.eigvalsh(X @ X.T * self.bend / m)[-1] + l2s.max(initial=0)
         else:
-            self.curvatures = np.linalg.eigvalsh(X.T @ X / len(X) + np.diag([0, *l2s]))
+            self.sharpest = np.linalg.eigvalsh(X.T @ X * self.bend / m + np.diag([0, *l2s]))[-1]
         self.unit = 1.0  # the size of the targets
         self.floors = np.ones(1 + len(valley.l2))  # the least curvatures, in whitened units
 
@@ -106,7 +114,7 @@ class Problem:
         else:
             update = Momentum(beta := 0.0 if beta == "auto" else beta)
         if rate == "auto":
-            rate = self.batch_rate(size, beta) if in_batches else 1 / self.curvatures[-1]
+            rate = self.batch_rate(size, beta) if in_batches else 1 / self.sharpest
         if (max_epochs := settings["max_epochs"]) == "auto":
             max_epochs = 2_000 if in_batches else 100_000
 
@@ -135,7 +143,7 @@ class Problem:
 
     def batch_rate(self, size: int, beta: float) -> Schedule:
         """A rate that is safe for a batch's own curvature, and decays to quieten the noise."""
-        m, sharpest = len(self.training.X), self.curvatures[-1]
+        m, sharpest = len(self.training.X), self.sharpest
         sizes = np.diff([*range(0, m, size), m])  # a short last batch is the roughest
         curvature = sharpest + max(self.one_row() - sharpest, 0) * np.mean(1 / sizes)
         # Decay no sooner than the gentlest direction can be crossed, but within 400 epochs.
@@ -158,12 +166,12 @@ class LineProblem(Problem):
 
     @staticmethod
     def weighted(X: Array, y: Array, weights: Array) -> tuple[Array, Array]:
-        return X * np.sqrt(weights)[:, None], y * np.sqrt(weights)
+        return weigh(X, weights), weigh(y, weights)
 
     def solve(self, settings: dict[str, Any]) -> Run:
         """The limit is known here, so divergence too slow to show in the loss is caught too."""
         rate, beta = settings["learning_rate"], settings["momentum"]
-        limit = 2 * (1 + (0 if beta == "auto" else beta)) / self.curvatures[-1]
+        limit = 2 * (1 + (0 if beta == "auto" else beta)) / self.sharpest
         try:
             run = super().solve(settings)
         except DivergenceError as error:
@@ -187,7 +195,7 @@ class ClassProblem(Problem):
         super().__init__(*arguments)
         # Only the penalty guarantees any curvature, and it spares the bias: allow a margin.
         rarest = self.data[1].mean(axis=0).min()
-        self.floors = np.append(self.valley.l2.min(initial=rarest), self.valley.l2) / 2
+        self.floors = np.append(min(self.valley.strength, rarest), self.valley.l2) / 2
         self.unit = self.training.weights.mean()
 
     @staticmethod

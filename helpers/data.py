@@ -53,9 +53,10 @@ def one_hot(labels: ArrayLike, n_classes: int) -> Array:
 def mean_and_std(training: ArrayLike, weights: Array | None = None) -> tuple[Array, Array]:
     """Each column's mean and standard deviation. A constant column is given a deviation of 1."""
     x = _checks.rows("training", training)
-    mean = x[0] + np.average(x - x[0], 0, weights)  # from x[0], so a constant's mean is exact
+    share = np.full(len(x), 1 / len(x)) if weights is None else weights / weights.sum()
+    mean = x[0] + np.tensordot(share, x - x[0], 1)  # from x[0], so a constant's mean is exact
     unit = np.abs(x).max(axis=0) + 1e-300  # in this unit, no square is too large or too small
-    std = unit * np.sqrt(np.average(((x - mean) / unit) ** 2, 0, weights))
+    std = unit * np.sqrt(np.tensordot(share, ((x - mean) / unit) ** 2, 1))
     return mean, np.where(std > 1e-13 * unit, std, 1.0)  # any less is only rounding
 
 

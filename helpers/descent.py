@@ -154,9 +154,10 @@ def descend(
     def total_loss(theta: Array) -> float:
         return loss(theta, X, y) + (l2_penalty(theta, l2) if penalised else 0)
 
-    def total_gradient(theta: Array, X: Array, y: Array) -> Array:
-        g = gradient(theta, X, y)
-        return g + l2_penalty_gradient(theta, l2) if penalised else g
+    def penalised_gradient(theta: Array, X: Array, y: Array) -> Array:
+        return gradient(theta, X, y) + l2_penalty_gradient(theta, l2)
+
+    total_gradient = penalised_gradient if penalised else gradient
 
     def converged(theta: Array, g: Array) -> bool:
         g = g if per_epoch == 1 else total_gradient(theta, X, y)  # one batch is not enough

@@ -54,7 +54,7 @@ def cross_entropy(theta: ArrayLike, X: ArrayLike, Y: ArrayLike, l2: float = 0.0)
     scores = scores - scores.max(axis=1, keepdims=True)
     # The log of softmax, worked out on paper, so that a tiny probability never rounds to 0.
     log_p = scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
-    loss = float(-np.sum(Y * log_p) / len(X))
+    loss = float(-(Y * log_p).sum() / len(X))
     return loss + l2_penalty(theta, l2) if l2 else loss
 
 
@@ -70,7 +70,7 @@ def cross_entropy_gradient(theta: ArrayLike, X: ArrayLike, Y: ArrayLike, l2: flo
 
 def l2_penalty(theta: Array, l2: float | Array) -> float:
     """`l2 / 2` times the sum of the squared weights."""
-    return float(np.sum(l2 / 2 * theta[1:] ** 2))
+    return float((l2 / 2 * theta[1:] ** 2).sum())
 
 
 def l2_penalty_gradient(theta: Array, l2: float | Array) -> Array:

@@ -53,7 +53,7 @@ class RestartingNesterov:
         self.step: Array | float = 0.0
 
     def __call__(self, gradient: Array, rate: float) -> Array:
-        self.streak = 0 if np.sum(gradient * self.step) > 0 else self.streak
+        self.streak = 0 if (gradient * self.step).sum() > 0 else self.streak
         beta = self.streak / (self.streak + 3)
         self.carry = beta * (self.carry - rate * gradient)
         self.step = self.carry - rate * gradient

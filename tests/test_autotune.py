@@ -91,3 +91,18 @@ def test_features_that_never_change_leave_the_bias_alone_to_learn():
     X, y = np.ones((4, 2)), [0, 0, 0, 1]
     assert LinearRegressor(l2=1).fit(X, y).predict([[5, 6]]) == pytest.approx(0.25)
     assert SoftmaxClassifier().fit(X, y).predict_proba([[5, 6]])[0] == pytest.approx([0.75, 0.25])
+
+
+@pytest.mark.parametrize("beta", [0, 0.9])
+def test_single_rows_are_stable_beside_a_far_outlier(rng, beta):
+    X = np.append(rng.normal(size=99), 1000)[:, None]
+    y = X[:, 0] / 100 + rng.normal(size=100)
+    run = LinearRegressor(batch_size=1, momentum=beta, max_epochs=9, tol=None).fit(X, y).run_
+    assert run.losses[1:].max() < run.losses[0]
+
+
+def test_a_penalty_on_raw_weights_does_not_stop_batches_too_soon(rng):
+    X = rng.normal(size=(200, 2)) @ [[30, 29], [0, 3]]
+    y = X @ [1, -1] + rng.normal(size=200)
+    fits = [LinearRegressor(l2=1, standardize=False, batch_size=b).fit(X, y) for b in (50, None)]
+    assert fits[0].run_.losses[-1] <= 1.01 * fits[1].run_.losses[-1]

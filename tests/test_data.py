@@ -90,3 +90,13 @@ def test_extreme_units_are_not_taken_for_constant(unit):
 def test_a_column_and_a_flat_array_are_not_broadcast():
     with pytest.raises(ValueError, match=r"\(3,\).*\(3, 1\)"):
         standardize(np.ones(3), np.ones((3, 1)))
+
+
+def test_a_small_change_on_a_huge_offset_is_not_taken_for_rounding():
+    ticks = [1.7e12, 1.7e12 + 4]
+    assert standardize(ticks, ticks).tolist() == [-1, 1]
+
+
+def test_a_stack_of_images_is_standardised_pixel_by_pixel(rng):
+    images = rng.normal(size=(5, 3, 4))
+    assert standardize(images, images) == pytest.approx((images - images.mean(0)) / images.std(0))

@@ -23,6 +23,7 @@ from helpers import (
     descend,
     standardize,
 )
+from helpers.updates import RestartingNesterov
 
 IRIS = datasets.load_iris(return_X_y=True)
 DIABETES = datasets.load_diabetes(return_X_y=True, scaled=False)
@@ -147,6 +148,11 @@ def test_a_rate_just_under_the_limit_is_stable(momentum):
     assert model.predict([[150]]) == pytest.approx(3, abs=0.01)
 
 
+def test_momentum_raises_the_limit():
+    settings = {"learning_rate": 3.7, "momentum": 0.9, "tol": None, "max_epochs": 500}
+    assert LinearRegressor(**settings).fit([[1], [2]], [2, 4]).coef_ == pytest.approx([2])
+
+
 def test_the_classifier_diverges_too():
     with pytest.raises(DivergenceError, match="rate 50"):
         SoftmaxClassifier(learning_rate=50, l2=0.1).fit(*IRIS)
@@ -182,13 +188,17 @@ def test_no_patience_only_watches(estimator):
     assert model.run_.validation_losses[-1] == pytest.approx(loss_on(model, X[1::2] + 0.5, y[1::2]))
 
 
-@pytest.mark.parametrize(("beta", "size"), [(0, None), (0.7, None), (0.7, 32), ("auto", 32)])
+@pytest.mark.parametrize(
+    ("beta", "size"), [(0, None), (0.7, None), (0.7, 32), ("auto", 32), ("auto", None)]
+)
 @both
 def test_given_settings_mean_descend_on_standardised_features(estimator, beta, size):
     X, y = IRIS
     shared = {"learning_rate": 0.05, "batch_size": size, "max_epochs": 7, "tol": None, "l2": 0.1}
     model = estimator(momentum=beta, random_state=3, **shared).fit(X, y)
     Z, update = add_bias(standardize(X, X)), Momentum(0 if beta == "auto" else beta)
+    if (beta, size) == ("auto", None):
+        update = RestartingNesterov()
     if estimator is LinearRegressor:
         problem = helpers.half_mse, helpers.half_mse_gradient, np.zeros(5), Z, y - y.mean()
     else:

@@ -29,7 +29,8 @@ def build() -> int:
     shutil.copytree(ROOT / "docs" / "site", source, ignore=skip)
     for name in ("docs", "notebooks"):
         shutil.copytree(ROOT / name, source / name, ignore=skip)
-    shutil.copy(ROOT / "README.md", source)
+    for name in ("README.md", "CHANGELOG.md"):
+        shutil.copy(ROOT / name, source)
     shutil.copytree(mathjax(), source / "static" / "mathjax")
     return build_main(["--fail-on-warning", "--quiet", str(source), str(site)])
 
