@@ -23,6 +23,7 @@ from helpers.models import (
 from helpers.updates import Adam, Momentum, Nesterov, decay
 
 if TYPE_CHECKING:
+    from helpers.classroom.folder import fetch_solutions
     from helpers.estimators import LinearRegressor, SoftmaxClassifier
     from helpers.exercises import check
 
@@ -43,6 +44,7 @@ __all__ = [
     "decay",
     "descend",
     "early_stop",
+    "fetch_solutions",
     "half_mse",
     "half_mse_gradient",
     "minibatches",
@@ -54,7 +56,12 @@ __all__ = [
     "stable_rate",
     "standardize",
 ]
-_HOMES = {"LinearRegressor": "estimators", "SoftmaxClassifier": "estimators", "check": "exercises"}
+_HOMES = {
+    "LinearRegressor": "estimators",
+    "SoftmaxClassifier": "estimators",
+    "check": "exercises",
+    "fetch_solutions": "classroom.folder",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,42 +1,67 @@
-"""The lessons' explorers: each is a picture that follows its sliders."""
+"""The lessons' explorers: each is a picture that follows its sliders.
 
-from collections.abc import Sequence
+Each takes your own points or function in place of the lesson's.
+"""
+
+import warnings
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from ipywidgets import Checkbox, FloatSlider, IntSlider, SelectionSlider
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from helpers import plots
 from helpers._checks import Array
 from helpers.autotune import GrowingNesterov
 from helpers.data import add_bias, one_hot, original_units, sorted_points, standardize
 from helpers.descent import DivergenceError, Run, descend, early_stop
-from helpers.explorer import Explorer
 from helpers.models import (
     cross_entropy,
     cross_entropy_gradient,
-    curvatures,
     half_mse,
     half_mse_gradient,
+    numerical_gradient,
     softmax,
+    stable_rate,
 )
-from helpers.plots.classes import petal_axes
-from helpers.plots.style import COLOURS, METHOD_COLOURS, labelled, log_scale
-from helpers.updates import decay
+from helpers.plots.classes import tint
+from helpers.plots.explorer import Drawing, Explorer, backdrop
+from helpers.plots.maps import Window, trail, window_around
+from helpers.plots.style import COLOURS, labelled, log_scale
+from helpers.updates import Momentum, decay
 
-Drawing = tuple[str, Sequence[Artist]]
+
+def hops(
+    loss: Callable[[float], float],
+    start: float,
+    span: tuple[float, float],
+    rates: Sequence[float],
+    name: str = "θ",
+) -> Explorer:
+    """Change the rate, and watch eight updates on any loss of one parameter."""
+    figure, (ax,) = backdrop(1)
+    plots.hops(loss, [], span, name, ax=ax)
+
+    def draw(rate: float) -> Drawing:
+        run = _walk(loss, start, learning_rate=rate, max_epochs=8)
+        caption = f"rate {rate:g}: the loss goes from {run.losses[0]:.2f} to {run.losses[-1]:.2f}"
+        return caption, trail(ax, "plain", np.column_stack([run.path, run.losses]))
+
+    return Explorer(figure, draw, rate=_choice("rate", rates, rates[0]))
 
 
-def line_by_hand() -> Explorer:
-    """Move a line through the 20 points, and watch its place on the loss surface."""
-    x, y = sorted_points()
-    figure, (left, right) = _figure(2)
+def line_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
+    """Move a line through the points, and watch its place on the map of the loss."""
+    x, y, best = _points(x, y)
+    reach = np.ptp(y) / np.ptp(x) * np.array([max(abs(x.mean()), np.ptp(x) / 2), 1])
+    step = 10 ** np.floor(np.log10(reach / 50))
+    low, high, first = (np.round((best + k * reach) / step) * step for k in (-1, 1, [0.7, -0.7]))
+    figure, (left, right) = backdrop(2)
     plots.fit(x, y, ax=left)
-    left.set(xlim=(0, 21), ylim=(-12, 42))
-    plots.contours(add_bias(x), y, window=(-12.5, 12.5, -0.1, 3.1), ax=right)
+    left.margins(y=0.5)
+    plots.contours(add_bias(x), y, window=(low[0], high[0], low[1], high[1]), ax=right)
 
     def draw(intercept: float, slope: float) -> Drawing:
         line = intercept + slope * x
@@ -46,58 +71,57 @@ def line_by_hand() -> Explorer:
             *right.plot(intercept, slope, "o", color=COLOURS[0], markersize=10),
         ]
 
-    return Explorer(
-        figure,
-        draw,
-        intercept=FloatSlider(8, min=-12, max=12, step=0.25, description="intercept"),
-        slope=FloatSlider(0.5, min=0, max=3, step=0.01, description="slope"),
+    sliders = {
+        name: FloatSlider(first[i], min=low[i], max=high[i], step=step[i], description=name)
+        for i, name in enumerate(["intercept", "slope"])
+    }
+    return Explorer(figure, draw, **sliders)
+
+
+def learning_rate(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
+    """Push the rate past its limit, with and without standardising."""
+    x, y, best = _points(x, y)
+    start, limit = np.zeros(2), stable_rate(add_bias(x))
+    overshoot = -limit * half_mse_gradient(start, add_bias(x), y)
+    figure, (left, right) = backdrop(2)
+    plots.contours(
+        add_bias(x), y, window=window_around(np.array([start, best, overshoot])), ax=left
     )
-
-
-def learning_rate() -> Explorer:
-    """Push the rate past its limit on the 20 points, with and without standardising."""
-    x, y = sorted_points()
-    figure, (left, right) = _figure(2)
-    plots.contours(add_bias(x), y, window=(-8, 4, -1, 4), ax=left)
-    labelled(right, "updates", "loss").set(xlim=(0, 60), ylim=(0.4, 1e4))
-    log_scale(right, "y")
+    _loss_axes(right, "loss", 60, half_mse(best, add_bias(x), y) / 2, 50 * np.mean(y**2))
 
     def draw(rate: float, scaled: bool) -> Drawing:
         X = add_bias(standardize(x, x) if scaled else x)
-        run = _line_run(X, y, learning_rate=rate, max_epochs=60)
-        path = original_units(run.path.T, x) if scaled else run.path.T
-        ending = "diverging" if run.stopped == "diverged" else f"final loss {run.losses[-1]:.2f}"
-        caption = f"rate {rate:g}: {ending}"
-        return caption, _path_and_curve(left, path, right, run.losses, "batch")
+        run = _run(half_mse, half_mse_gradient, start, X, y, learning_rate=rate, max_epochs=60)
+        path = original_units(run.path.T, x).T if scaled else run.path
+        ending = "diverging" if rate > stable_rate(X) else f"final loss {run.losses[-1]:.2f}"
+        return f"rate {rate:g}: {ending}", _both(left, path, right, run.losses, "plain")
 
-    rates = [0.0003, 0.001, 0.003, 0.007, 0.01, 0.013, 0.0138, 0.0139, 0.0145, 0.03, 0.1, 0.3]
-    return Explorer(
-        figure,
-        draw,
-        rate=SelectionSlider(options=[*rates, 1, 1.5, 1.9, 2.1], value=0.013, description="rate"),
-        scaled=Checkbox(False, description="standardise x"),
-    )
+    near = [float(f"{share * limit:.3g}") for share in (0.05, 0.2, 0.5, 0.7, 0.9, 0.99, 1.01, 1.1)]
+    rates = _choice("rate", sorted({*near, 0.5, 1, 1.5, 1.9, 2.1}), near[4])
+    return Explorer(figure, draw, rate=rates, scaled=Checkbox(False, description="standardise x"))
 
 
-def batches() -> Explorer:
-    """Change the batch size, the shuffling and the decay on the 20 standardised points."""
-    x, y = sorted_points()
+def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
+    """Change the batch size, the shuffling and the decay. Every run gets 600 updates."""
+    x, y, _ = _points(x, y)
     X = add_bias(standardize(x, x))
-    lowest = half_mse(np.linalg.lstsq(X, y)[0], X, y)
-    figure, (left, right) = _figure(2)
-    plots.contours(X, y, window=(12.6, 14.6, 8, 9.5), ax=left)
-    labelled(right, "epochs", "loss above the lowest")
-    right.set(xlim=(0, 60), ylim=(1e-8, 1e3))
-    log_scale(right, "y")
+    best = np.linalg.lstsq(X, y)[0]
+    lowest = max(half_mse(best, X, y), 1e-9 * np.mean(y**2))
+    figure, (left, right) = backdrop(2)
+    (a, b), reach = best, np.sqrt(lowest)
+    plots.contours(X, y, window=(a - reach, a + reach, b - reach, b + reach), ax=left)
+    _loss_axes(right, "loss above the lowest", 600, 1e-7 * lowest, np.mean(y**2))
 
     def draw(size: int, shuffle: bool, decays: bool) -> Drawing:
-        rate = decay(0.1, half_after=5) if decays else 0.1
-        settings = {"batch_size": size, "shuffle": shuffle, "max_epochs": 60, "full_path": True}
-        run = _line_run(X, y, learning_rate=rate, **settings)
-        excess = np.maximum(run.losses - lowest, 1e-12)
-        method = {1: "stochastic", len(y): "batch"}.get(size, "mini-batch")
-        caption = f"{method}: {run.updates} updates, ending {excess[-1] / lowest:.2%} too high"
-        return caption, _path_and_curve(left, run.path.T, right, excess, method)
+        per_epoch = len(range(0, len(y), size))
+        rate = decay(0.1, half_after=60 / per_epoch) if decays else 0.1
+        settings = {"batch_size": size, "shuffle": shuffle, "max_epochs": -(-600 // per_epoch)}
+        problem = half_mse, half_mse_gradient, [0, 0], X, y
+        path = _run(*problem, learning_rate=rate, full_path=True, **settings).path[:601]
+        excess = np.sum((path - best) ** 2, axis=1) / 2  # on a round bowl of curvature 1
+        method = {1: "stochastic", len(y): "full batch"}.get(size, "mini-batch")
+        caption = f"{method}: the last 200 updates are {excess[-200:].mean() / lowest:.3%} too high"
+        return caption, _both(left, path, right, np.maximum(excess, 1e-8 * lowest), method)
 
     return Explorer(
         figure,
@@ -108,34 +132,51 @@ def batches() -> Explorer:
     )
 
 
-def l2_regions(petals: Array, labels: Array) -> Explorer:
-    """Change the L2 strength and watch the decision regions."""
-    # Centring makes training quick, and leaves the weights and so their penalty as they are.
-    centre = petals.mean(axis=0)
-    X, Y = add_bias(petals - centre), one_hot(labels, 3)
-    figure, (ax,) = _figure(1)
-    petal_axes(ax)
+def momentum(
+    loss: Callable[[Array], float], start: ArrayLike, window: Window, rates: Sequence[float]
+) -> Explorer:
+    """Change momentum's rate and β, for 60 updates on any loss of two parameters."""
+    figure, (left, right) = backdrop(2)
+    plots.landscape(loss, window, ax=left)
+    runs = [
+        _walk(loss, start, learning_rate=r, update=Momentum(0.7), max_epochs=200) for r in rates
+    ]
+    lowest, first = min(np.nanmin(run.losses) for run in runs), runs[0].losses[0]
+    drop = first - lowest or 1.0
+    _loss_axes(right, "loss above the lowest found", 60, 1e-6 * drop, 100 * drop)
+
+    def draw(rate: float, beta: float) -> Drawing:
+        run = _walk(loss, start, learning_rate=rate, update=Momentum(beta), max_epochs=60)
+        ending = "diverging" if run.stopped == "diverged" else f"final loss {run.losses[-1]:.3f}"
+        excess = np.maximum(run.losses - lowest, 1e-7 * drop)
+        drawn = _both(left, run.path, right, excess, "momentum" if beta else "plain")
+        return f"rate {rate:g}, β {beta:g}: {ending}", drawn
+
+    betas = _choice("β", [0, 0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99], 0)
+    return Explorer(figure, draw, rate=_choice("rate", rates, rates[len(rates) // 2]), beta=betas)
+
+
+def l2_regions(petals: Any, labels: ArrayLike, **naming: Any) -> Explorer:
+    """Change the L2 strength, and watch the decision regions for any two features."""
+    figure, (ax,) = backdrop(1)
+    regions = _regions(ax, petals, labels, **naming)
+    classes, codes = np.unique(labels, return_inverse=True)
+    # Descend on standardised features, with the penalty that the raw weights would have.
+    features = np.asarray(petals, float)
+    X, Y = add_bias(standardize(features, features)), one_hot(codes, len(classes))
+    problem = cross_entropy, cross_entropy_gradient, np.zeros((3, len(classes))), X, Y
 
     def draw(l2: float) -> Drawing:
-        problem = cross_entropy, cross_entropy_gradient, np.zeros((3, 3)), X, Y
-        rate, update = 1 / (curvatures(X)[-1] / 2 + l2), GrowingNesterov()
-        theta = descend(*problem, learning_rate=rate, update=update, l2=l2, tol=1e-6).theta
-        p = softmax(X @ theta)
-        sure, right = p.max(axis=1).mean(), np.mean(p.argmax(axis=1) == labels)
-        raw = np.vstack([theta[0] - centre @ theta[1:], theta[1:]])
-        caption = (
-            f"l2 = {l2:g}: largest weight {np.abs(theta[1:]).max():.2f}, "
-            f"{sure:.0%} sure on average, {right:.0%} right"
-        )
-        plots.regions(raw, petals, labels, ax=ax)
-        return caption, [*ax.images, *ax.collections, ax.legend(loc="upper left")]
+        strengths = l2 / features.var(axis=0)[:, None]
+        settings: dict = {"l2": strengths, "learning_rate": 1 / (1 + strengths.max()), "tol": 1e-6}
+        theta = descend(*problem, update=GrowingNesterov(), **settings).theta
+        p, raw = softmax(X @ theta), original_units(theta, features)
+        sure, right = p.max(axis=1).mean(), np.mean(p.argmax(axis=1) == codes)
+        caption = f"l2 = {l2:g}: largest weight {np.abs(raw[1:]).max():.1f}, "
+        return f"{caption}{sure:.0%} sure on average, {right:.0%} right", regions(raw)
 
     strengths = [0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
-    return Explorer(
-        figure,
-        draw,
-        l2=SelectionSlider(options=strengths, value=0.1, description="L2 strength"),
-    )
+    return Explorer(figure, draw, l2=_choice("L2 strength", strengths, 0.1))
 
 
 def patience(run: Run) -> Explorer:
@@ -143,7 +184,7 @@ def patience(run: Run) -> Explorer:
     curve = run.validation_losses
     if not len(curve):
         raise ValueError("This run has no validation losses. Give descend validation=(X, y).")
-    figure, (ax,) = _figure(1)
+    figure, (ax,) = backdrop(1)
     labelled(ax, "epochs", "validation loss").plot(curve, color="silver")
 
     def draw(epochs: int) -> Drawing:
@@ -155,26 +196,56 @@ def patience(run: Run) -> Explorer:
             *ax.plot(keep, curve[keep], "o", color="black", markersize=9),
         ]
 
-    return Explorer(
-        figure,
-        draw,
-        epochs=IntSlider(1, min=1, max=max(len(curve) // 2, 3), description="patience"),
-    )
+    slider = IntSlider(1, min=1, max=max(len(curve) // 2, 3), description="patience")
+    return Explorer(figure, draw, epochs=slider)
 
 
-def _figure(count: int) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(10.5, 3.9), dpi=100)
-    margins = {"left": 0.08, "right": 0.97, "bottom": 0.15, "top": 0.88, "wspace": 0.28}
-    return figure, list(figure.subplots(1, count, squeeze=False, gridspec_kw=margins)[0])
+def _regions(ax: Axes, features: Any, labels: ArrayLike, **naming: Any) -> Callable[[Any], list]:
+    """Set up the axes, and return a function that draws a model's regions under the points."""
+
+    def draw(model: Any) -> list:
+        plots.points(features, labels, ax=ax, **naming)
+        return [*([] if model is None else [tint(model, ax)]), *ax.collections, ax.get_legend()]
+
+    artists = draw(None)
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+    for artist in artists:
+        artist.remove()
+    return draw
 
 
-def _line_run(X: Array, y: Array, **settings: Any) -> Run:
+def _choice(description: str, options: Sequence, value: object) -> SelectionSlider:
+    return SelectionSlider(options=list(options), value=value, description=description)
+
+
+def _points(x: ArrayLike | None, y: ArrayLike | None) -> tuple[Array, Array, Array]:
+    """The points, which are lesson 01's if none are given, and their best line."""
+    if (x is None) != (y is None):
+        raise ValueError("Give both x and y, or neither.")
+    x, y = sorted_points() if x is None else (np.asarray(x, float), np.asarray(y, float))
+    return x, y, np.linalg.lstsq(add_bias(x), y)[0]
+
+
+def _run(*problem: Any, **settings: Any) -> Run:
     try:
-        return descend(half_mse, half_mse_gradient, [0, 0], X, y, **settings)
+        with warnings.catch_warnings(action="ignore"):  # the picture shows a high swing
+            return descend(*problem, **settings)
     except DivergenceError as error:
         return error.run
 
 
-def _path_and_curve(left: Axes, path: Array, right: Axes, curve: Array, method: str) -> list:
-    colour = METHOD_COLOURS[method]
-    return [*left.plot(*path, ".-", color=colour, linewidth=1), *right.plot(curve, color=colour)]
+def _walk(loss: Callable, start: ArrayLike, **settings: Any) -> Run:
+    """A run on a loss that needs no data."""
+    model = lambda theta, *_: loss(theta), lambda theta, *_: numerical_gradient(loss, theta)
+    return _run(*model, start, [0], [0], **settings)
+
+
+def _loss_axes(ax: Axes, name: str, updates: int, low: float, high: float) -> None:
+    labelled(ax, "updates", name).set(xlim=(0, updates), ylim=(max(low, 1e-12 * high), high))
+    log_scale(ax, "y")
+
+
+def _both(left: Axes, path: Array, right: Axes, curve: Array, method: str) -> list:
+    """A path on the map, and its loss curve."""
+    drawn = trail(left, method, path)
+    return [*drawn, *right.plot(np.minimum(curve, 1e99), color=drawn[0].get_color(), linewidth=1.3)]

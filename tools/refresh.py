@@ -7,6 +7,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
+from helpers.classroom.saving import keep_stills
+
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 
 
@@ -23,10 +25,7 @@ def refresh(path: Path) -> None:
     ).execute()
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            # A widget's id is random and dies with its kernel. Its still picture stays.
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    keep_stills(notebook)
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 

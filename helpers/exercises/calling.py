@@ -1,68 +1,120 @@
 """Calling a student's function so that nothing it does wrong harms the notebook."""
 
 import dis
+import inspect
 import io
 import sys
+import time
+import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
+from dataclasses import dataclass, field
 from itertools import count, islice
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
+from helpers.classroom.translation import _
 from helpers.exercises.declaration import Case
 
-NOT_ATTEMPTED = "not attempted yet."
-MOST_ITEMS, MOST_LINES = 10_000, 1_000_000  # far more than any right answer needs
-TIPS = {  # for NumPy's errors that baffle beginners
-    "broadcast": "Print each .shape. A flat array `v` becomes a column with `v[:, np.newaxis]`.",
-    "truth value of an array": "Here you need neither: `if` takes one value, so try np.where.",
-    "values to unpack": "Does your code assume a particular number of columns?",
-}
+MOST_ITEMS, MOST_STEPS, MOST_SECONDS = 10_000, 4_000_000, 15  # far more than a right answer needs
+LIBRARIES = {"helpers", "numpy", "scipy", "sklearn", "pandas", *sys.stdlib_module_names}
+BLANK = "left it blank"
 
 
 class Fault(BaseException):  # so that a student's `except Exception` cannot swallow it
-    """A call that gave no usable answer. The message is for the student."""
+    """A call that gave no usable answer: a message for the student, and a name for the class."""
+
+    def __init__(self, message: str, name: str = "returned the wrong kind of thing") -> None:
+        super().__init__(message)
+        self.name = name
 
 
-def call(function: Callable, case: Case) -> Any:
+@dataclass
+class Trace:
+    """What a function printed, and the code of everything that it called."""
+
+    printed: io.StringIO = field(default_factory=io.StringIO)
+    called: set[CodeType] = field(default_factory=set)
+
+    def used(self, function: Callable) -> bool:
+        return getattr(inspect.unwrap(function), "__code__", None) in self.called
+
+
+def call(function: Callable, case: Case, trace: Trace) -> Any:
     """The function's answer on a copy of `case`, with any generator read into a list."""
-    arguments = deepcopy(case)
+    arguments, blank = deepcopy(case), Fault(_("not attempted yet."), BLANK)
     try:
-        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"), _fuse():
+        with redirect_stdout(trace.printed), warnings.catch_warnings(action="ignore"), _fuse(trace):
             answer = function(*arguments.values())
             if isinstance(answer, Iterator):
                 answer = list(islice(answer, MOST_ITEMS))
                 if len(answer) == MOST_ITEMS:
-                    raise Fault("your generator never ends. It should stop after one pass.")
+                    endless = _("your generator never ends. It should stop after one pass.")
+                    raise Fault(endless, "wrote an endless loop")
     except NotImplementedError:
-        raise Fault(NOT_ATTEMPTED) from None
+        raise blank from None
     except (Exception, SystemExit) as error:
-        advice = "".join(f" {tip}" for sign, tip in TIPS.items() if sign in str(error))
-        problem = f"{type(error).__name__}: {str(error).strip():.300}"
-        raise Fault(f"your function raised {problem}{advice}") from None
+        raise _explain(error) from None
     if answer is None or answer is Ellipsis:
-        nothing = "your function returned None. Is a `return` missing?"
-        raise Fault(NOT_ATTEMPTED if _does_nothing(function) else nothing)
+        nothing = Fault(
+            _("your function returned None. Is a `return` missing?"), "forgot to return"
+        )
+        raise blank if _does_nothing(function) else nothing
     for name, before in case.items():
-        if isinstance(before, np.ndarray | list) and not np.array_equal(before, arguments[name]):
-            raise Fault(
-                f"your function changed its input `{name}`, which the caller still needs. "
+        if isinstance(before, np.ndarray | list) and not _equal(before, arguments[name]):
+            message = _(
+                "your function changed its input `{name}`, which the caller still needs. "
                 "`a -= b` and `a[0] = 0` alter `a` itself, under any name: work on `a.copy()`."
             )
+            raise Fault(message.format(name=name), "changed an input")
     return answer
 
 
-@contextmanager
-def _fuse() -> Iterator[None]:
-    """Break out of an endless loop, by counting the lines of Python that are run."""
-    lines, previous = count(), sys.gettrace()
+def _explain(error: BaseException) -> Fault:
+    """The error, advice on those that baffle beginners, and the student's line that raised it."""
+    frames = [step for step in traceback.walk_tb(error.__traceback__) if _is_students(step[0])]
+    last = traceback.StackSummary.extract(iter(frames[-1:]))
+    line, kind, said = "".join(step.line or "" for step in last), type(error).__name__, str(error)
+    tip, name = "", f"raised {kind}"
+    if "bitwise_xor" in said or "for ^" in said:
+        tip, name = _("In Python, a power is written `**`, not `^`."), "wrote ^ for a power"
+    elif "matmul" in said or "not aligned" in said:
+        tip = _("`A @ B` needs as many columns in `A` as rows in `B`. Is a `.T` missing?")
+        name = "multiplied tables whose shapes do not fit"
+    elif "broadcast" in said and ("newaxis" in line or "None" in line or ",1)" in said):
+        tip = _("A column needs one entry for each row of the other array. Print each .shape.")
+    elif "broadcast" in said:
+        tip = _(
+            "Print each .shape. A flat array lines up with the columns of a table, not its rows."
+        )
+    elif "truth value of an array" in said:
+        tip = _("`if` and `while` take one value. Try np.any, np.all or np.where.")
+    elif "values to unpack" in said:
+        tip = _("Does your code assume a particular number of columns?")
+    message = _("your function raised {error}").format(error=f"{kind}: {said.strip():.300}")
+    where = "\n" + _("On this line:") + f"\n  {line:.200}" if line else ""
+    return Fault(message + (f"\n{tip}" if tip else "") + where, name)
 
-    def tick(*_: object) -> Any:
-        if next(lines) > MOST_LINES:
-            raise Fault("your function never finishes. Does each loop move towards its end?")
+
+@contextmanager
+def _fuse(trace: Trace) -> Iterator[None]:
+    """Note what is called, and break out of an endless loop by counting Python's steps."""
+    steps, deadline, previous = count(), time.monotonic() + MOST_SECONDS, sys.gettrace()
+
+    def tick(frame: FrameType, event: str, _value: object) -> Any:
+        if next(steps) > MOST_STEPS or time.monotonic() > deadline:
+            message = _("your function never finishes. Does each loop move towards its end?")
+            raise Fault(message, "wrote an endless loop")
+        if event == "call":
+            trace.called.add(frame.f_code)
+            if not _is_students(frame):
+                return None
+            frame.f_trace = tick
+            frame.f_trace_opcodes = True  # a loop on one line never reaches a new line
         return tick
 
     sys.settrace(tick)
@@ -70,6 +122,18 @@ def _fuse() -> Iterator[None]:
         yield
     finally:
         sys.settrace(previous)
+
+
+def _is_students(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).split(".")[0] not in LIBRARIES
+
+
+def _equal(a: Any, b: Any) -> bool:
+    try:
+        np.testing.assert_equal(a, b)  # unlike ==, it takes NaN and lists of unequal arrays
+    except AssertionError:
+        return False
+    return True
 
 
 def _does_nothing(function: Callable) -> bool:

@@ -1,20 +1,11 @@
-"""What an exercise is made of. docs/exercises.md shows how to add one."""
+"""What an exercise is made of. docs/exercises.md shows how to write one."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from helpers._checks import Array
-
 Case = dict[str, Any]  # one call's arguments, by name and in order
-
-
-def short_numbers(seed: int) -> Callable[..., Array]:
-    """A function from a shape to seeded numbers that are short enough to work with by hand."""
-    rng = np.random.RandomState(seed)
-    return lambda *shape: rng.randint(-30, 31, shape) / 10
 
 
 @dataclass(frozen=True)
@@ -23,9 +14,11 @@ class Mistake:
 
     example: Callable
     hint: str
-    """May quote the failing case, as in "there are {X.shape[0]} rows"."""
+    """May quote the failing case, as in "there are {X.shape[0]} rows". Other braces are text."""
     sign: Callable[[Any, Any], bool] | None = None
     """For a mistake with many forms: does `(actual, expected)` show it?"""
+    name: str = ""
+    """Completes "41 of 120 ..." in a class report. Without it, the report quotes the hint."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +28,22 @@ class Exercise:
     name: str
     solution: Callable
     cases: Sequence[Case]
-    mistakes: Sequence[Mistake]
+    mistakes: Sequence[Mistake] = ()
     parts: Sequence[str] = ()
     """The names of the values returned, if there are several."""
     observe: Callable[..., dict[str, Any]] | None = None
     """Where right answers may differ: `observe(function, *arguments)` gives facts to compare."""
+    forbidden: Sequence[Callable] = ()
+    """Python functions that would do the student's work for them."""
+
+
+def fill(hint: str, case: Case) -> str:
+    """The hint, with each field that names one of the case's arguments filled in."""
+
+    def value(field: re.Match) -> str:
+        try:
+            return field[0].format(**case)
+        except (LookupError, AttributeError, ValueError, TypeError):
+            return field[0]
+
+    return re.sub(r"(?<![\^_])\{[^{}]+\}", value, hint)  # x^{m} and x_{m} are mathematics

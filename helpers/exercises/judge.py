@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.calling import NOT_ATTEMPTED, Fault, call
-from helpers.exercises.declaration import Case, Exercise, Mistake
+from helpers.classroom.translation import _
+from helpers.exercises.calling import BLANK, Fault, Trace, call
+from helpers.exercises.declaration import Case, Exercise, Mistake, fill
 
 
 @dataclass(frozen=True, repr=False)
@@ -19,82 +20,118 @@ class Result:
 
     passed: bool
     message: str
+    mistake: str = ""
+    """A short name for what went wrong."""
 
     def __bool__(self) -> bool:
         return self.passed
 
     def __repr__(self) -> str:
         headline, *details = self.message.splitlines()
-        mark = "✓ " if self.passed else "○ " if headline.endswith(NOT_ATTEMPTED) else "✗ "
+        mark = "✓ " if self.passed else "○ " if self.mistake == BLANK else "✗ "
         return "\n".join([textwrap.fill(mark + headline, 90, subsequent_indent="  "), *details])
 
 
 def judge(exercise: Exercise, function: Callable) -> Result:
     """Run `function` on every case, and explain the first one that it gets wrong."""
+
+    def failed(fault: Fault, more: str = "") -> Result:
+        return Result(False, f"{exercise.name}: {fault}{more}", fault.name)
+
+    if not exercise.cases:
+        raise ValueError(f"The exercise {exercise.name!r} has no cases.")
     if not callable(function):
-        advice = "give check the function itself, with no brackets after its name."
-        return Result(False, f"{exercise.name}: {advice}")
-    for case in exercise.cases:
-        expected, actual = (_outcome(exercise, f, case) for f in (exercise.solution, function))
+        return failed(Fault(_("give check the function itself, with no brackets after its name.")))
+    traces = [Trace() for _case in exercise.cases]
+    for case, trace in zip(exercise.cases, traces):
+        expected = _outcome(exercise, exercise.solution, case)
+        if isinstance(expected, Fault):
+            raise ValueError(f"The solution of {exercise.name!r} itself fails: {expected}")
+        actual = _outcome(exercise, function, case, trace)
         if not _same(actual, expected):
-            explanation = _explain(exercise, function, case, actual, expected)
-            return Result(False, f"{exercise.name}: {explanation}")
-    return Result(True, f"{exercise.name}: correct on all {len(exercise.cases)} test inputs.")
+            return failed(_explain(exercise, function, case, actual, expected), _printed(trace))
+    for helper in exercise.forbidden if function is not exercise.solution else ():
+        if any(trace.used(helper) for trace in traces):
+            message = _("the results are right, but `{name}` did the work. Write it yourself.")
+            name = helper.__qualname__.split(".")[0]
+            return failed(Fault(message.format(name=name), "called the ready-made function"))
+    praise = _("correct on all {count} test inputs.").format(count=len(exercise.cases))
+    return Result(True, f"{exercise.name}: {praise}", "")
 
 
-def _outcome(exercise: Exercise, function: Callable, case: Case) -> Any:
-    """An array of numbers, the observed facts, or a Fault."""
+def _outcome(exercise: Exercise, function: Callable, case: Case, trace: Trace | None = None) -> Any:
+    """An array of numbers, a list of arrays of unequal shapes, the observed facts, or a Fault."""
 
     def guarded(*arguments: Any) -> Any:
-        return call(function, dict(zip(case, arguments)))
+        return call(function, dict(zip(case, arguments)), trace or Trace())
 
     try:
         if exercise.observe:
             return exercise.observe(guarded, *deepcopy(case).values())
-        answer = call(function, case)
+        answer = guarded(*case.values())
     except Fault as fault:
         return fault
-    with suppress(ValueError, TypeError):  # parts of unequal shapes
-        if (numbers := np.asarray(answer)).dtype.kind in "biuf":
-            return numbers.astype(float)
-    return Fault(f"your function returned {answer!r:.200}, not numbers of one regular shape.")
+    with suppress(ValueError, TypeError):
+        return _numbers(answer)
+    with suppress(ValueError, TypeError):
+        if isinstance(answer, tuple | list):
+            return [_numbers(part) for part in answer]
+    message = _("your function returned {answer}, not numbers.")
+    return Fault(message.format(answer=f"{answer!r:.200}"))
+
+
+def _numbers(value: Any) -> np.ndarray:
+    return np.asarray(value).astype(float, casting="same_kind")
+
+
+def _shape(outcome: Any) -> Any:
+    return [part.shape for part in outcome] if isinstance(outcome, list) else np.shape(outcome)
 
 
 def _same(a: Any, b: Any) -> bool:
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         return a.shape == b.shape and np.allclose(a, b, rtol=1e-5, atol=1e-9, equal_nan=True)
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(_same, a, b))
     return isinstance(a, dict) and isinstance(b, dict) and a == b
 
 
-def _explain(exercise: Exercise, function: Callable, case: Case, actual: Any, expected: Any) -> str:
+def _explain(
+    exercise: Exercise, function: Callable, case: Case, actual: Any, expected: Any
+) -> Fault:
     inputs = "".join(_line(name, value) for name, value in case.items())
     if isinstance(actual, Fault):
-        return NOT_ATTEMPTED if str(actual) == NOT_ATTEMPTED else f"{actual}\nThe input:{inputs}"
-    comparable = isinstance(actual, dict) or actual.shape == expected.shape
+        shown = "" if actual.name == BLANK else "\n" + _("The input:") + inputs
+        return Fault(f"{actual}{shown}", actual.name)
+    comparable = _shape(actual) == _shape(expected)
     for mistake in exercise.mistakes:
         if mistake.sign:
             recognised = comparable and mistake.sign(actual, expected)
         else:
             recognised = _behaves_like(exercise, function, mistake, case, actual)
         if recognised:
-            return mistake.hint.format(**case)
-    if not comparable and exercise.parts:
-        return f"return {len(exercise.parts)} values, in this order: {', '.join(exercise.parts)}."
-    if not comparable and not expected.shape:
-        problem = f"your answer has shape {actual.shape}, but should be a single number."
+            return Fault(fill(_(mistake.hint), case), mistake.name or mistake.hint)
+    parts, name = exercise.parts, "returned the wrong shape"
+    if not comparable and parts and not (_shape(actual) and len(actual) == len(parts)):
+        order = _("return {count} values, in this order: {parts}.")
+        return Fault(order.format(count=len(parts), parts=", ".join(parts)), name)
+    if not comparable and not _shape(expected):
+        problem = _("your answer has shape {yours}, but should be a single number.")
     elif not comparable:
-        problem = f"your answer has shape {actual.shape}, but should have shape {expected.shape}."
+        problem = _("your answer has shape {yours}, but should have shape {right}.")
     elif isinstance(actual, np.ndarray) and not np.isfinite(actual).all():
-        problem = "your answer holds NaN or infinity. Look for 0/0, log(0) or a huge exp."
+        problem = _("your answer holds NaN or infinity. Look for 0/0, log(0) or a huge exp.")
+        name = "returned NaN or infinity"
     else:
-        problem = "not right yet."
+        problem, name = _("not right yet."), "made a mistake that has no name yet"
     values = _line("expected", expected) + _line("yours", actual)
-    if exercise.parts:
+    if parts:
         values = "".join(
             _line(f"expected {part}", right) + _line(f"your {part}", wrong)
-            for part, right, wrong in zip(exercise.parts, expected, actual)
+            for part, right, wrong in zip(parts, expected, actual)
         )
-    return f"{problem}\nThe smallest input that fails:{inputs}{values}"
+    problem = problem.format(yours=_shape(actual), right=_shape(expected))
+    return Fault(problem + "\n" + _("The smallest input that fails:") + inputs + values, name)
 
 
 def _behaves_like(
@@ -112,14 +149,18 @@ def _behaves_like(
     return sum(matches) > len(matches) / 2
 
 
+def _printed(trace: Trace) -> str:
+    lines = trace.printed.getvalue().splitlines()
+    shown = [f"  {line:.100}" for line in lines[:8]] + ["  ..."] * (len(lines) > 8)
+    return "\n".join(["", _("Your function printed:"), *shown]) if lines else ""
+
+
 def _line(name: str, value: Any) -> str:
     prefix = f"  {name} = "
     if isinstance(value, np.random.Generator):
-        value = "a NumPy random generator"
+        value = _("a NumPy random generator")
     elif isinstance(value, np.floating):
         value = f"{value:.7g}"
     elif isinstance(value, np.ndarray):
-        value = np.array2string(
-            value, precision=6, suppress_small=True, threshold=40, prefix=prefix
-        )
+        value = np.array2string(value, precision=6, threshold=40, prefix=prefix)
     return f"\n{prefix}{value}"

@@ -3,13 +3,18 @@
 A function that takes `ax` draws there, or in a new figure if it is not given.
 """
 
-from helpers.plots.classes import confusion, digits, flowers, regions
-from helpers.plots.lines import contours, fit, predictions, surface
+from helpers.plots.classes import confusion, digits, flowers, points, regions
+from helpers.plots.diagrams import graph, shapes
+from helpers.plots.frames import columns
+from helpers.plots.lines import bundle, cloud, fit, predictions
+from helpers.plots.maps import arrows, contours, hops, landscape, surface
 from helpers.plots.series import curves, histograms, losses, validation
 from helpers.plots.style import panels
-from helpers.plots.tables import columns
 
 __all__ = [
+    "arrows",
+    "bundle",
+    "cloud",
     "columns",
     "confusion",
     "contours",
@@ -17,11 +22,16 @@ __all__ = [
     "digits",
     "fit",
     "flowers",
+    "graph",
     "histograms",
+    "hops",
+    "landscape",
     "losses",
     "panels",
+    "points",
     "predictions",
     "regions",
+    "shapes",
     "surface",
     "validation",
 ]

@@ -1,49 +1,80 @@
 """Pictures of a classifier: its data, its decisions and its mistakes."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
-from sklearn.metrics import ConfusionMatrixDisplay
 
 from helpers._checks import Array
-from helpers.data import SPECIES, add_bias
+from helpers.data import SPECIES, add_bias, iris_petals
 from helpers.models import softmax
-from helpers.plots.style import COLOURS, labelled
+from helpers.plots.style import COLOURS, labelled, new_figure, text
 
-PETALS = (0.5, 7.3, -0.1, 2.8)  # the lengths, then the widths, that are shown
+PETALS = "petal length (cm)", "petal width (cm)"
+Model = ArrayLike | Callable[[Array], Array]  # theta, or a function from features to probabilities
 
 
-def petal_axes(ax: Axes | None, title: str = "") -> Axes:
-    """Empty axes that fit every iris petal."""
-    ax = labelled(ax, "petal length (cm)", "petal width (cm)", title)
-    ax.set(xlim=PETALS[:2], ylim=PETALS[2:])
-    return ax
+def points(
+    features: ArrayLike,
+    labels: ArrayLike,
+    title: str = "",
+    ax: Axes | None = None,
+    names: Sequence[str] | None = None,
+    classes: Sequence[str] | None = None,
+) -> None:
+    """Rows of two features, with a colour and a marker for each class.
+
+    `names` names the two features, and `classes` names the labels 0, 1, ... Iris petals are
+    recognised, and named without being asked.
+    """
+    table, labels = np.asarray(features, float), np.asarray(labels)
+    if table.shape != (len(labels), 2):
+        raise ValueError(f"Give two features for each of {len(labels)} labels, not {table.shape}.")
+    if set(map(tuple, table)) <= _iris():
+        names, classes = names or PETALS, SPECIES if classes is None else classes
+    names = names or getattr(features, "columns", ["feature 1", "feature 2"])
+    ax = labelled(ax, names[0], names[1], title)
+    numbered = np.isin(labels, range(len(labels))).all() and labels.min() == 0
+    for k, label in enumerate(np.unique(labels)):
+        k = int(label) if numbered else k  # a class keeps its colour when another is absent
+        name = text(classes[k] if classes is not None else f"class {k}" if numbered else label)
+        style: dict[str, Any] = {"color": COLOURS[k % 6], "marker": "os^Dv"[k % 5]}
+        first, second = table[labels == label].T
+        ax.scatter(first, second, s=40, edgecolor="white", label=name, **style)
+    ax.legend(loc="upper left")
 
 
 def flowers(petals: Array, labels: Array, title: str = "", ax: Axes | None = None) -> None:
     """Iris petals, with a colour and a marker for each species."""
-    ax = petal_axes(ax, title)
-    for k, (name, colour, marker) in enumerate(zip(SPECIES, COLOURS, "os^")):
-        length, width = petals[labels == k].T
-        ax.scatter(length, width, s=55, c=colour, marker=marker, edgecolor="white", label=name)
-    ax.legend(loc="upper left")
+    points(petals, labels, title, ax, PETALS, SPECIES)
 
 
 def regions(
-    theta: Array, petals: Array, labels: Array, title: str = "", ax: Axes | None = None
+    theta: Model, petals: Any, labels: Any, title: str = "", ax: Axes | None = None, **naming: Any
 ) -> None:
-    """The flowers, over the colour of the species that `theta` picks: deeper where it is sure."""
-    ax = petal_axes(ax)
-    flowers(petals, labels, title, ax)
-    lengths, widths = np.meshgrid(np.linspace(*PETALS[:2], 300), np.linspace(*PETALS[2:], 170))
-    p = softmax(add_bias(np.column_stack([lengths.ravel(), widths.ravel()])) @ theta)
-    pixels = to_rgba_array(COLOURS)[p.argmax(axis=1)]
-    pixels[:, 3] = 0.6 * (p.max(axis=1) - 0.2)
-    ax.imshow(pixels.reshape(*lengths.shape, 4), extent=PETALS, origin="lower", aspect="auto")
+    """`points` for any two features, over the colour of the class that the model picks.
+
+    `theta` is softmax's parameters, or any function from features to probabilities.
+    """
+    ax = labelled(ax, "", "")
+    points(petals, labels, title, ax, **naming)
+    tint(theta, ax)
+
+
+def tint(model: Model, ax: Axes) -> Any:
+    """Colour the axes by the class that wins: deeper where the model is sure."""
+    extent = (*ax.get_xlim(), *ax.get_ylim())
+    grid = np.dstack(np.meshgrid(np.linspace(*extent[:2], 220), np.linspace(*extent[2:], 120)))
+    features = grid.reshape(-1, 2)
+    p = model(features) if callable(model) else softmax(add_bias(features) @ model)
+    pixels = to_rgba_array(COLOURS)[p.round(9).argmax(axis=1) % len(COLOURS)]
+    pixels[:, 3] = 0.08 + 0.4 * (p.max(axis=1) - 1 / p.shape[1]) / (1 - 1 / p.shape[1])
+    return ax.imshow(pixels.reshape(120, 220, 4), extent=extent, origin="lower", aspect="auto")
 
 
 def confusion(
@@ -54,18 +85,36 @@ def confusion(
     ax: Axes | None = None,
 ) -> None:
     """Counts of each actual class (down) by predicted class (across). `names` names 0, 1, ..."""
-    ax = labelled(ax, "", "")
-    numbers = None if names is None else range(len(names))
-    ConfusionMatrixDisplay.from_predictions(
-        actual, predicted, labels=numbers, display_labels=names, cmap="Greys", colorbar=False, ax=ax
-    )
-    ax.set(xlabel="predicted", ylabel="actual", title=title)
+    both = np.concatenate([np.asarray(actual), np.asarray(predicted)])
+    found, codes = np.unique(both, return_inverse=True) if names is None else (names, both)
+    counts = np.zeros((len(found), len(found)), int)
+    np.add.at(counts, tuple(codes.astype(int).reshape(2, -1)), 1)
+    ax = labelled(ax, "predicted", "actual", title)
+    ax.imshow(counts, cmap="Greys", vmin=0)
+    for (row, column), count in np.ndenumerate(counts if len(found) <= 12 else np.empty((0, 0))):
+        colour = "white" if count > counts.max() / 2 else "black"
+        ax.annotate(str(count), (column, row), ha="center", va="center", color=colour)
+    short, size = [short_label(name) for name in found], min(12, 200 / len(found))
+    slant: dict = {"rotation": 40, "ha": "right"} if sum(map(len, short)) > 26 else {}
+    ax.set_xticks(range(len(found)), short, size=size, **slant)
+    ax.set_yticks(range(len(found)), short, size=size)
 
 
-def digits(pixels: Array, labels: Array) -> None:
+def short_label(value: object) -> str:
+    """A tick label of at most two lines."""
+    first, *rest = textwrap.wrap(str(value), 20) or [""]
+    return text(first + ("\n" + "…" * (len(rest) > 1) + rest[-1] if rest else ""))
+
+
+def digits(pixels: Array, labels: Any, title: str = "") -> None:
     """The first dozen 8 × 8 images, each under its label."""
-    _, axes = plt.subplots(1, 12, figsize=(10.5, 1.3), layout="constrained")
-    for ax, image, label in zip(axes, pixels, labels):
+    figure = new_figure(height=1.6 if title else 1.3)
+    figure.suptitle(text(title))
+    for ax, image, label in zip(figure.subplots(1, min(len(pixels), 12)), pixels, labels):
         ax.imshow(image.reshape(8, 8), cmap="Greys")
-        ax.set_title(str(label))
-        ax.set_axis_off()
+        ax.set(title=text(label), xticks=[], yticks=[], frame_on=False)
+
+
+@cache
+def _iris() -> set[tuple]:
+    return set(map(tuple, iris_petals()[0]))

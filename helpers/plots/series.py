@@ -1,15 +1,15 @@
 """Pictures of numbers that change: loss curves, and results over many seeds."""
 
 from collections.abc import Mapping
+from itertools import cycle
 from typing import Literal
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from helpers.descent import Run
-from helpers.plots.style import COLOURS, labelled, line_styles, log_scale
+from helpers.plots.style import COLOURS, labelled, legend, line_styles, log_scale, new_figure, text
 
 
 def curves(
@@ -24,10 +24,9 @@ def curves(
     """A curve for each `label: values`, against `x` or 0, 1, 2, ... `log` names the log axes."""
     ax = labelled(ax, xlabel, ylabel, title)
     for values, style in zip(series.values(), line_styles(series)):
-        y = np.asarray(values)
-        ax.plot(np.arange(len(y)) if x is None else x, y, marker="o" * (len(y) < 15), **style)
+        _line(ax, x, values, style)
     log_scale(ax, log)
-    ax.legend()
+    legend(ax)
 
 
 def losses(
@@ -49,12 +48,10 @@ def losses(
         per_epoch = {"epochs": 1, "updates": run.updates / max(run.epochs, 1), "rows seen": m}
         heights = run.losses - (lowest or 0.0)
         if lowest is not None:  # anything lower is rounding, and may even be negative
-            heights = np.maximum(heights, 1e-13 * lowest)
-        if np.sum(np.diff(np.sign(np.diff(heights))) != 0) > 30:  # too jagged for dashes
-            style.update(linewidth=1.2, linestyle="-")
-        ax.plot(np.arange(len(heights)) * (per_epoch[against] or 1), heights, **style)
+            heights = np.maximum(heights, 1e-11 * lowest)
+        _line(ax, np.arange(len(heights)) * (per_epoch[against] or 1), heights, style)
     log_scale(ax, "y")
-    ax.legend()
+    legend(ax)
 
 
 def validation(run: Run, log: bool = False, title: str = "", ax: Axes | None = None) -> None:
@@ -68,15 +65,23 @@ def validation(run: Run, log: bool = False, title: str = "", ax: Axes | None = N
         ax.set_xscale("symlog", linthresh=1, linscale=0.3)
         ax.set_xlim(left=0)
         ax.xaxis.set_major_formatter("{x:g}")
-    ax.legend()
+    legend(ax)
 
 
 def histograms(groups: Mapping[str, ArrayLike], xlabel: str, bins: ArrayLike | int = 20) -> None:
     """How each `label: results` is spread, one panel above the other on the same scale."""
-    figure = plt.figure(figsize=(7.5, 4), layout="constrained")
+    figure = new_figure(7.5, 4)
     axes = figure.subplots(len(groups), 1, sharex=True, sharey=True, squeeze=False)[:, 0]
     edges = np.histogram_bin_edges(np.concatenate([np.ravel(g) for g in groups.values()]), bins)
-    for ax, (label, results), colour in zip(axes, groups.items(), COLOURS):
+    for ax, (label, results), colour in zip(axes, groups.items(), cycle(COLOURS)):
         ax.hist(results, edges, color=colour, edgecolor="white")
-        ax.set(title=label, ylabel="runs")
-    axes[-1].set_xlabel(xlabel)
+        ax.set(title=text(label), ylabel="runs")
+        ax.locator_params("y", integer=True, nbins=4)
+    axes[-1].set_xlabel(text(xlabel))
+
+
+def _line(ax: Axes, x: ArrayLike | None, values: ArrayLike, style: dict) -> None:
+    y = np.clip(np.asarray(values, float), -1e99, 1e99)  # an axis cannot reach to infinity
+    if np.sum(np.diff(y[1:]) * np.diff(y[:-1]) < 0) > 30:  # too jagged for dashes
+        style.update(linewidth=1.2, linestyle="-")
+    ax.plot(np.arange(len(y)) if x is None else x, y, marker="o" * (len(y) < 15), **style)

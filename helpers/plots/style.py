@@ -1,17 +1,18 @@
-"""Sizes and colours: legible on a projector, and safe for colour-blind readers."""
+"""Sizes, colours and text: legible on a projector, and safe for colour-blind readers."""
 
-from collections import Counter
 from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgb
+from matplotlib.font_manager import get_font_names
 from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
+from helpers.plots.account import DescribedFigure
+
 METHOD_COLOURS = {  # from Okabe and Ito's palette
-    "batch": "#0072B2",
+    **dict.fromkeys(["full batch", "batch", "plain"], "#0072B2"),
     "stochastic": "#D55E00",
     "mini-batch": "#009E73",
     "momentum": "#CC79A7",
@@ -20,9 +21,16 @@ METHOD_COLOURS = {  # from Okabe and Ito's palette
 }
 COLOURS = ("#332288", "#999933", "#AA4499", "#44AA99", "#882255", "#777777")  # from Paul Tol's
 DASHES = ("-", "--", "-.", ":")
+CHINESE_FONTS = [
+    *["Microsoft YaHei", "SimHei"],  # Windows
+    *["PingFang SC", "Hiragino Sans GB", "Heiti TC", "Arial Unicode MS"],  # macOS
+    *["Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei"],  # Linux
+]
+CHINESE = [name for name in CHINESE_FONTS if name in get_font_names()][:1]
 
 plt.rcParams.update(
     {
+        "font.family": [*plt.rcParams["font.family"], *CHINESE],  # tried glyph by glyph
         "font.size": 12,
         "axes.titlesize": 12,
         "legend.fontsize": 11,
@@ -33,20 +41,36 @@ plt.rcParams.update(
 )
 
 
+def new_figure(width: float = 10.5, height: float = 3.8) -> Any:
+    return plt.figure(figsize=(width, height), layout="constrained", FigureClass=DescribedFigure)
+
+
 def panels(count: int = 2, sharey: bool = False) -> list[Axes]:
     """A new figure with `count` axes side by side."""
-    size = (7.5 if count == 1 else 10.5, 3.8)
-    figure = plt.figure(figsize=size, layout="constrained")
+    figure = new_figure(7.5 if count == 1 else max(10.5, 2.6 * count))
     return list(figure.subplots(1, count, sharey=sharey, squeeze=False)[0])
 
 
-def labelled(ax: Axes | None, xlabel: str, ylabel: str, title: str = "") -> Axes:
+def text(value: object) -> str:
+    """As written. matplotlib would take "$5-$9" for mathematics, and hide the label "_a"."""
+    written = str(value).replace("$", r"\$")
+    return " " + written if written.startswith("_") else written
+
+
+def labelled(ax: Axes | None, xlabel: object, ylabel: object, title: str = "") -> Axes:
     """`ax`, or a new one, with its labels set."""
     ax = ax or panels(1)[0]
-    ax.set(xlabel=xlabel, ylabel=ylabel, title=title)
+    ax.set(xlabel=text(xlabel), ylabel=text(ylabel), title=text(title))
     if ax.get_xscale() == "linear":
         ax.locator_params("x", steps=[1, 2, 5, 10])
     return ax
+
+
+def legend(ax: Axes) -> None:
+    """A legend, unless there is only one line and its label adds nothing."""
+    labels = ax.get_legend_handles_labels()[1]
+    if len(labels) > 1 or set(labels) - {*METHOD_COLOURS, ax.get_ylabel()}:
+        ax.legend()
 
 
 def log_scale(ax: Axes, axes: str) -> None:
@@ -62,19 +86,13 @@ def log_scale(ax: Axes, axes: str) -> None:
 
 
 def line_styles(labels: Iterable[str]) -> list[dict[str, Any]]:
-    """A label that is a method's name, or starts with one and a comma, takes its colour.
-
-    Further lines for the same method take darker shades of it.
-    """
-    styles: list[dict[str, Any]] = []
-    used: Counter[str | None] = Counter()
-    for label, dashes in zip(labels, cycle(DASHES)):
-        method = METHOD_COLOURS.get(label.split(",")[0])
-        if method:
-            red, green, blue = (part * 0.55 ** used[method] for part in to_rgb(method))
-            colour = to_hex((red, green, blue))
-        else:
-            colour = COLOURS[used[None] % len(COLOURS)]
-        used[method] += 1
-        styles.append({"label": label, "color": colour, "linestyle": dashes})
-    return styles
+    """The first label that is a method's name, or starts with one and a comma, takes its colour."""
+    unused, others = dict(METHOD_COLOURS), cycle(COLOURS)
+    return [
+        {
+            "label": text(label),
+            "color": unused.pop(str(label).split(",")[0], None) or next(others),
+            "linestyle": dashes,
+        }
+        for label, dashes in zip(labels, cycle(DASHES))
+    ]

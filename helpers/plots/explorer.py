@@ -1,4 +1,4 @@
-"""A picture with controls. The lessons' five are in `widgets.py`."""
+"""A picture with controls. The lessons' explorers are in `widgets.py`."""
 
 from collections.abc import Callable, Sequence
 from io import BytesIO
@@ -7,11 +7,24 @@ from typing import Any
 import ipywidgets
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
-Draw = Callable[..., tuple[str, Sequence[Artist]]]
+from helpers.plots.account import DescribedFigure, describe
+
+Drawing = tuple[str, Sequence[Artist]]  # a caption, and the parts that move
+STILL = (
+    "A saved picture. To get its sliders, run this cell in JupyterLab, after the cells above it."
+)
+
+
+def backdrop(count: int) -> tuple[Figure, list[Axes]]:
+    """A figure for an explorer, with `count` axes."""
+    figure = DescribedFigure(figsize=(10.5, 4), dpi=100)
+    margins = {"left": 0.08, "right": 0.97, "bottom": 0.19, "top": 0.88, "wspace": 0.28}
+    return figure, list(figure.subplots(1, count, squeeze=False, gridspec_kw=margins)[0])
 
 
 class Explorer(ipywidgets.VBox):
@@ -20,11 +33,13 @@ class Explorer(ipywidgets.VBox):
     Whatever is in `figure` beforehand is rendered only once, which keeps a redraw quick.
     """
 
-    def __init__(self, figure: Figure, draw: Draw, **controls: Any) -> None:
+    def __init__(self, figure: Figure, draw: Callable[..., Drawing], **controls: Any) -> None:
         self.draw, self.controls = draw, controls
         self.canvas = FigureCanvasAgg(figure)
         self.canvas.draw()
         self.backdrop = self.canvas.copy_from_bbox(figure.bbox)
+        for ax in figure.axes:
+            ax.set_autoscale_on(False)
         self.picture = ipywidgets.Image(format="png")
         for control in controls.values():
             control.style.description_width = "initial"
@@ -35,17 +50,25 @@ class Explorer(ipywidgets.VBox):
 
     def redraw(self, _change: object = None) -> None:
         """Lay the moving parts over the backdrop."""
+        self.picture.value = self._render()[0]
+
+    def _render(self, still: bool = False) -> tuple[bytes, str]:
         figure = self.canvas.figure
-        self.caption, artists = self.draw(**{k: c.value for k, c in self.controls.items()})
+        with np.errstate(all="ignore"):  # a diverging run is there to be seen
+            self.caption, artists = self.draw(**{k: c.value for k, c in self.controls.items()})
+        account = "\n".join([self.caption, *describe(artists)]) if still else ""
+        words = [figure.text(0.5, 0.93, self.caption, ha="center", size=13)]
+        words.append(figure.text(0.5, 0.01, STILL * still, ha="center", size=11, color="#555"))
         self.canvas.restore_region(self.backdrop)
-        for artist in [*artists, figure.text(0.5, 0.93, self.caption, ha="center", size=13)]:
+        for artist in [*artists, *words]:
             figure.draw_artist(artist)
             artist.remove()
         png = BytesIO()
         imsave(png, np.asarray(self.canvas.buffer_rgba()), pil_kwargs={"compress_level": 3})
-        self.picture.value = png.getvalue()
+        return png.getvalue(), account
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The live controls, and a still picture for wherever they cannot run."""
-        still = {"image/png": bytes(self.picture.value), "text/plain": self.caption}
+        png, account = self._render(still=True)
+        still = {"image/png": png, "text/plain": f"{account}\n{self.canvas.figure!r}"}
         return {**super()._repr_mimebundle_(**options), **still}

@@ -1,0 +1,127 @@
+"""A student's course folder: filling it, and bringing it up to date without losing any work."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+RECORD = ".gd-course.json"  # for each file, a fingerprint of the last version that was delivered
+FIRST_LESSON = "00_start_here.ipynb"
+
+
+def originals() -> Path:
+    """Where the course is: inside an installed package, or beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    installed = package / "notebooks"
+    return installed if installed.is_dir() else package.parent / "notebooks"
+
+
+def enclosing_course() -> Path | None:
+    """The course folder that we are in, if any."""
+    here = Path.cwd().resolve()
+    for folder in [here, *here.parents]:
+        made_without_record = (folder / "rise.css").exists() and (folder / "exercises").is_dir()
+        if (folder / RECORD).exists() or made_without_record and folder != originals():
+            return folder
+    return None
+
+
+def read_record(folder: Path) -> dict:
+    """The record, or an empty one if it is missing or damaged. Then no file counts as untouched."""
+    try:
+        record = json.loads((folder / RECORD).read_bytes())
+        return {"language": str(record["language"]), "files": dict(record["files"])}
+    except (OSError, ValueError, LookupError, TypeError):
+        return {"language": "en", "files": {}}
+
+
+def update(folder: Path, solutions: bool = False) -> Iterator[str]:
+    """Copy what `folder` lacks, and deliver corrections. Yield a line for each thing to know."""
+    record, copied = read_record(folder), 0
+    delivered = record["files"]
+    patterns = ["*.ipynb", "rise.css", "images/*.gif", "exercises/*.ipynb"]
+    patterns += ["solutions/*.ipynb"] * (solutions or (folder / "solutions").is_dir())
+    folder.mkdir(parents=True, exist_ok=True)
+    for original in (path for pattern in patterns for path in sorted(originals().glob(pattern))):
+        name = original.relative_to(originals()).as_posix()
+        target, content = folder / name, _for_students(original)
+        newest, last = fingerprint(content, target), delivered.get(name)
+        if not os.path.lexists(target):
+            write_whole(target, content)
+            copied += 1
+        elif newest not in (last, _fingerprint_of(target)):
+            # The first place that holds nothing, or nothing but what we put there.
+            places = (_beside(target, number) for number in count())
+            place = next(
+                path
+                for path in places
+                if not os.path.lexists(path) or _fingerprint_of(path) in (last, newest)
+            )
+            write_whole(place, content)
+            if place == target:
+                yield f"Updated {name}"
+            else:
+                yield f"Kept your {name}; the new version is beside it, as {place.name}"
+        if last != newest:
+            delivered[name] = newest
+            write_whole(folder / RECORD, json.dumps({"format": 2} | record, indent=1).encode())
+    yield f"Copied {copied} files into {folder}" if copied else f"{folder} is up to date."
+
+
+def fetch_solutions() -> None:
+    """Copy the worked solutions into the course folder that this notebook is in."""
+    if Path.cwd().resolve().is_relative_to(originals()):
+        print("The solutions are already here, in", originals() / "solutions")
+    elif folder := enclosing_course():
+        print(*update(folder, solutions=True), sep="\n")
+    else:
+        raise FileNotFoundError("This notebook is not in a folder that gd-course made.")
+
+
+def fingerprint(content: bytes, path: Path) -> str:
+    """Changes when someone edits the file, but not when they only run and save a notebook."""
+    if path.suffix == ".ipynb":
+        cells = [
+            [cell["cell_type"], "".join(cell["source"]), cell.get("attachments") or None]
+            + [cell["metadata"].get(key) or None for key in ("slideshow", "tags", "nbgrader")]
+            for cell in json.loads(content)["cells"]
+            if "".join(cell["source"]).strip()  # Shift + Enter on the last cell adds an empty one
+        ]
+        content = json.dumps(cells, sort_keys=True).encode()
+    return hashlib.sha256(content).hexdigest()
+
+
+def write_whole(target: Path, content: bytes) -> None:
+    """Write all of the file or none of it, even if interrupted."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _fingerprint_of(path: Path) -> str:
+    try:
+        return fingerprint(path.read_bytes(), path)
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return "unreadable, so not ours"
+
+
+def _beside(path: Path, number: int) -> Path:
+    """The path itself, then "name (new)", "name (new 2)", ..."""
+    return path.with_stem(path.stem + {0: "", 1: " (new)"}.get(number, f" (new {number})"))
+
+
+def _for_students(original: Path) -> bytes:
+    """A file's content. Lessons lose their outputs, which would answer every prediction."""
+    if original.suffix != ".ipynb":
+        return original.read_bytes()
+    notebook = json.loads(original.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code" and original.parent.name != "solutions":
+            cell.update(outputs=[], execution_count=None)
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()

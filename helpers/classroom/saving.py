@@ -1,0 +1,24 @@
+"""A Jupyter server extension, which `saving.json` turns on: save explorers as still pictures.
+
+Sliders die with their kernel. Left in a saved notebook, they would show tomorrow as "Error
+displaying widget", in place of the picture that is stored beside them.
+"""
+
+from typing import Any
+
+
+def keep_stills(notebook: dict) -> None:
+    """Drop the live half of every output that is both a widget and a picture."""
+    for cell in notebook.get("cells", []):
+        for output in cell.get("outputs", []):
+            if "image/png" in output.get("data", {}):
+                output["data"].pop("application/vnd.jupyter.widget-view+json", None)
+
+
+def _before_saving(model: dict, **_: Any) -> None:
+    if model.get("type") == "notebook":
+        keep_stills(model.get("content") or {})
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(_before_saving)

@@ -1,0 +1,137 @@
+"""Pictures of a loss as a landscape, with the paths and arrows that cross it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from helpers._checks import Array, line_shapes
+from helpers.plots.style import COLOURS, labelled, legend, line_styles, new_figure, text
+
+Window = tuple[float, float, float, float]  # the lowest and highest θ₀, then θ₁
+Paths = Mapping[str, ArrayLike] | None
+LINE = "intercept θ₀", "slope θ₁"
+
+
+def hops(
+    loss: Callable[[float], float],
+    path: ArrayLike,
+    span: tuple[float, float],
+    name: str = "θ",
+    title: str = "",
+    ax: Axes | None = None,
+) -> None:
+    """A loss of one parameter, with the values in `path` joined in order."""
+    ax = labelled(ax, name, "loss", title)
+    grid = np.linspace(*span, 200)
+    ax.plot(grid, [loss(value) for value in grid], color="grey")
+    ax.set(xlim=span, ylim=ax.get_ylim())
+    if len(values := np.ravel(path)):
+        trail(ax, "plain", np.column_stack([values, [loss(value) for value in values]]))
+
+
+def landscape(
+    loss: Callable[[Array], float],
+    window: Window,
+    paths: Paths = None,
+    names: tuple[str, str] = ("θ₀", "θ₁"),
+    title: str = "",
+    ax: Axes | None = None,
+) -> None:
+    """The contours of any `loss(theta)` of two parameters, on equal axes, with each path."""
+    grid = _grid(window, 81)
+    heights = np.apply_along_axis(loss, -1, grid)
+    lowest = np.unravel_index(np.nanargmin(heights), heights.shape)
+    inside = all(0 < index < 80 for index in lowest)
+    ax = labelled(ax, *names, title)
+    _map(ax, window, grid, heights, grid[lowest] if inside else None, paths)
+    ax.set_aspect("equal")
+
+
+def contours(
+    X: Array,
+    y: Array,
+    paths: Paths = None,
+    window: Window | None = None,
+    title: str = "",
+    ax: Axes | None = None,
+    equal: bool = False,
+) -> None:
+    """A map of `half_mse` with a star at its lowest point, and each `label: path` on it.
+
+    With `equal`, both axes have the same scale, so that angles are true.
+    """
+    _, X, y = line_shapes(np.zeros(2), X, y)
+    best = np.linalg.lstsq(X, y)[0]
+    window = window or window_around(np.vstack([best, *(paths or {}).values()]))
+    ax = labelled(ax, *LINE, title)
+    _map(ax, window, *_line_heights(X, y, window), best, paths)
+    ax.set_aspect("equal" if equal else "auto")
+
+
+def surface(X: Array, y: Array, window: Window) -> None:
+    """`half_mse` as a landscape, beside its map."""
+    figure = new_figure(height=4)
+    ax = figure.add_subplot(1, 2, 1, projection="3d")
+    grid, heights = _line_heights(X, y, window)
+    ax.plot_surface(grid[..., 0], grid[..., 1], heights, cmap="cividis", rcount=30, ccount=30)
+    ax.set(xlabel=LINE[0], ylabel=LINE[1], zlabel="loss")
+    ax.xaxis.labelpad = ax.zaxis.labelpad = 10
+    ax.locator_params(nbins=4)
+    ax.view_init(elev=28, azim=-12)
+    contours(X, y, window=window, ax=figure.add_subplot(1, 2, 2))
+
+
+def arrows(
+    ax: Axes, tails: ArrayLike, vectors: ArrayLike, label: str = "", colour: int = 0
+) -> None:
+    """Add an arrow from each tail, or from one shared tail, in the units of the axes."""
+    starts, sizes = np.broadcast_arrays(np.atleast_2d(tails), np.atleast_2d(vectors))
+    style: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.007}
+    ax.quiver(*starts.T, *sizes.T, color=COLOURS[colour], label=text(label), zorder=5, **style)
+    legend(ax)
+
+
+def trail(ax: Axes, label: str, points: Array, **style: Any) -> list:
+    """A path, with a large dot at its start."""
+    style = line_styles([label])[0] | style | {"linestyle": "-", "linewidth": 1.3}
+    points = np.clip(points, -1e9, 1e9)  # a diverging path must still be drawable
+    line = ax.plot(*points.T, marker="." if len(points) < 70 else "", **style)
+    return [*line, ax.scatter(points[0, 0], points[0, 1], color=style["color"], s=60, zorder=3)]
+
+
+def window_around(points: Array) -> Window:
+    """A window that holds these points, with a margin."""
+    points = points[(np.abs(points) < 1e9).all(axis=1)]
+    margin = 0.2 * np.ptp(points, axis=0) + 0.3
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    return low[0], high[0], low[1], high[1]
+
+
+def _map(ax: Axes, window: Window, grid: Array, heights: Array, best: Any, paths: Paths) -> None:
+    # Equal steps in height, as on a hiker's map. The highest corners are left blank.
+    low, high = np.nanquantile(heights, [0, 0.8]).round(9)
+    levels = np.array(MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low, high))
+    levels = levels[levels > low + np.ptp(levels) / 100]
+    rings = ax.contour(grid[..., 0], grid[..., 1], heights, levels, colors="#AAA", linewidths=1)
+    ax.clabel(rings, levels[::2], fmt="%g", fontsize=9, colors="#555")
+    for (label, path), style in zip((paths or {}).items(), line_styles(paths or {})):
+        trail(ax, label, np.atleast_2d(path), color=style["color"])
+    if best is not None:
+        ax.scatter(best[0], best[1], marker="*", color="black", s=150, zorder=4)
+    ax.set(xlim=window[:2], ylim=window[2:])
+    legend(ax)
+
+
+def _grid(window: Window, size: int) -> Array:
+    return np.dstack(np.meshgrid(np.linspace(*window[:2], size), np.linspace(*window[2:], size)))
+
+
+def _line_heights(X: Array, y: Array, window: Window) -> tuple[Array, Array]:
+    """The lowest loss plus dᵀHd / 2, which needs no more memory for more rows."""
+    grid, best = _grid(window, 150), np.linalg.lstsq(X, y)[0]
+    d, H = grid - best, X.T @ X / len(X)
+    return grid, (np.mean((X @ best - y) ** 2) + np.sum(d @ H * d, axis=-1)) / 2
