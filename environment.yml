@@ -8,6 +8,7 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=2.2.2
   - scikit-learn>=1.6
   - nbval>=0.11

@@ -67,7 +67,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name in _HOMES:
         return getattr(import_module(f"helpers.{_HOMES[name]}"), name)
-    if name in ("autotune", "estimators", "exercises", "plots", "tables", "widgets"):
+    if name in ("autodiff", "autotune", "estimators", "exercises", "plots", "tables", "widgets"):
         return import_module(f"helpers.{name}")
     raise AttributeError(f"module 'helpers' has no attribute {name!r}")
 

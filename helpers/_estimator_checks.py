@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from sklearn.utils.validation import validate_data
 
 from helpers import _checks
 from helpers._checks import Array
+from helpers.autotune import Rows
 
 MOST_CLASSES = 1000
 SETTINGS: dict[str, tuple] = {  # special values, kind of number, bounds, and which is included
@@ -27,12 +28,6 @@ SETTINGS: dict[str, tuple] = {  # special values, kind of number, bounds, and wh
     "patience": ([None], Integral, 1, np.inf, "left"),
     "random_state": ([None], Integral, 0, np.inf, "left"),
 }
-
-
-class Rows(NamedTuple):
-    X: Array
-    y: Array
-    weights: Array
 
 
 def fit_arguments(

@@ -2,18 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from helpers._checks import Array
-from helpers._estimator_checks import Rows
 from helpers.data import add_bias, mean_and_std
 from helpers.descent import DivergenceError, Run, descend
 from helpers.models import cross_entropy, half_mse, half_mse_gradient, softmax
 from helpers.updates import Momentum, RestartingNesterov, Schedule, Update, decay
 
 Units = Literal["raw", "standardised", "whitened"]
+
+
+class Rows(NamedTuple):
+    X: Array
+    y: Array
+    weights: Array
 
 
 def weigh(values: Array, weights: Array) -> Array:

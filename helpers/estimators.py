@@ -12,8 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from helpers import _estimator_checks as checks
 from helpers._checks import Array
-from helpers._estimator_checks import Rows
-from helpers.autotune import ClassProblem, LineProblem, Units, Valley
+from helpers.autotune import ClassProblem, LineProblem, Rows, Units, Valley
 from helpers.data import mean_and_std, one_hot
 from helpers.descent import Run
 from helpers.models import softmax

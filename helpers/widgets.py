@@ -200,6 +200,57 @@ def patience(run: Run) -> Explorer:
     return Explorer(figure, draw, epochs=slider)
 
 
+def degree(x: Array, y: Array, fit: Callable[[int], Callable], error: Callable) -> Explorer:
+    """Change the degree of the curve `fit(degree)`. `error(curve)` scores it on new points."""
+    figure, (ax,) = backdrop(1)
+    plots.fit(x, y, ax=ax)
+    ax.margins(y=0.5)
+    grid = np.linspace(np.min(x), np.max(x), 400)
+
+    def draw(degree: int) -> Drawing:
+        curve = fit(degree)
+        own = np.mean((curve(x) - y) ** 2)
+        caption = (
+            f"degree {degree}: error {own:.3f} on these points, {error(curve):.3f} on new ones"
+        )
+        return caption, ax.plot(grid, curve(grid), color=COLOURS[0])
+
+    slider = IntSlider(1, min=1, max=min(len(x) - 1, 15), description="degree")
+    return Explorer(figure, draw, degree=slider)
+
+
+def graph(steps: dict, calculate: Callable[..., tuple[dict, dict]], **inputs: float) -> Explorer:
+    """Change the inputs of a graph. `calculate(**inputs)` gives its values and derivatives."""
+    figure, (ax,) = backdrop(1)
+
+    def draw(**chosen: float) -> Drawing:
+        plots.graph(steps, *calculate(**chosen), ax=ax)
+        return "values above, derivatives below", list(ax.texts)
+
+    ax.set_axis_off()
+    sliders = {
+        k: FloatSlider(v, min=v - 4, max=v + 4, step=0.5, description=k) for k, v in inputs.items()
+    }
+    return Explorer(figure, draw, **sliders)
+
+
+def training(model: Callable, run: Run, features: Array, labels: Array) -> Explorer:
+    """Replay a classifier's run. `model(theta, features)` gives the probabilities."""
+    figure, (left, right) = backdrop(2)
+    regions = _regions(left, features, labels)
+    plots.losses({"loss": run}, ax=right)
+
+    def draw(epoch: int) -> Drawing:
+        theta = run.path[epoch * (len(run.path) - 1) // max(run.epochs, 1)]
+        accuracy = np.mean(model(theta, features).argmax(axis=1) == labels)
+        dot = right.plot(epoch, run.losses[epoch], "o", color="black", markersize=9)
+        drawn = regions(lambda grid: model(theta, grid))
+        return f"epoch {epoch}: {accuracy:.0%} of these points are right", [*drawn, *dot]
+
+    moments = sorted({0, *np.geomspace(1, run.epochs, 30).round().astype(int).tolist()})
+    return Explorer(figure, draw, epoch=_choice("epoch", moments, 0))
+
+
 def _regions(ax: Axes, features: Any, labels: ArrayLike, **naming: Any) -> Callable[[Any], list]:
     """Set up the axes, and return a function that draws a model's regions under the points."""
 

@@ -94,7 +94,7 @@ def test_a_column_and_a_flat_array_are_not_broadcast():
 
 def test_a_small_change_on_a_huge_offset_is_not_taken_for_rounding():
     ticks = [1.7e12, 1.7e12 + 4]
-    assert standardize(ticks, ticks).tolist() == [-1, 1]
+    assert standardize(ticks, ticks) == pytest.approx([-1, 1])
 
 
 def test_a_stack_of_images_is_standardised_pixel_by_pixel(rng):

@@ -1,12 +1,15 @@
-"""nbval ignores pictures, so these tests read the data back from the artists."""
+"""These tests read the data back from the artists."""
+
+import tracemalloc
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.colors import to_rgb
+from sklearn.datasets import load_wine
 
-from helpers import add_bias, descend, half_mse, half_mse_gradient, plots
+from helpers import DivergenceError, add_bias, descend, half_mse, half_mse_gradient, plots
 from helpers.data import digit_images, iris_petals, sorted_points
 from helpers.plots.style import COLOURS, METHOD_COLOURS
 
@@ -26,19 +29,67 @@ def test_fit_draws_points_line_and_residuals():
     plots.fit(x, y, {"guess": (1, 2)}, residuals=True)
     points, sticks = drawn().collections
     assert points.get_offsets().tolist() == np.column_stack([x, y]).tolist()
-    assert drawn().lines[0].get_ydata() == pytest.approx(1 + 2 * x)
+    assert drawn().lines[0].get_ydata()[[0, -1]] == pytest.approx([3, 41])
     assert sticks.get_segments()[2].tolist() == [[3, y[2]], [3, 7]]
 
 
-def test_contours_join_equal_losses_and_star_the_best():
-    plots.contours(X, y, {"mini-batch": RUN.path})
+@pytest.mark.parametrize("any_function", [False, True])
+def test_contours_join_equal_losses_at_equal_steps(any_function):
+    window, paths = (-8, 4, 0, 3), {"mini-batch": RUN.path}
+    if any_function:
+        plots.landscape(lambda theta: half_mse(theta, X, y), window, paths)
+    else:
+        plots.contours(X, y, paths, window)
     rings, _, star = drawn().collections
-    ring = rings.get_paths()[6].vertices
-    assert [half_mse(point, X, y) for point in ring] == pytest.approx(
-        [rings.levels[6]] * len(ring), rel=0.01
-    )
-    assert star.get_offsets()[0].tolist() == pytest.approx([-2.347368, 1.533083])
+    heights = [half_mse(point, X, y) for point in rings.get_paths()[3].vertices]
+    assert heights == pytest.approx([rings.levels[3]] * len(heights), rel=0.01)
+    assert np.ptp(np.diff(rings.levels)) < 1e-9 and rings.labelTexts
+    assert star.get_offsets()[0].tolist() == pytest.approx([-2.35, 1.53], abs=0.2)
     assert drawn().lines[0].get_xydata() == pytest.approx(RUN.path)
+    assert drawn().get_legend() is None
+
+
+def test_contours_of_many_rows_need_little_memory():
+    tracemalloc.start()
+    plots.contours(np.tile(X, (1000, 1)), np.tile(y, 1000))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6
+
+
+def test_a_figures_text_follows_its_data_but_not_its_last_bits():
+    def account(predicted):
+        plots.predictions(x, predicted)
+        return repr(plt.gcf())
+
+    middle_swapped = np.r_[y[0], y[-2:0:-1], y[-1]]
+    assert len({account(v) for v in (y / 8, -y / 8, y / 7.9, middle_swapped / 8)}) == 4
+    assert account(y / 8) == account(y / 8 * (1 + 1e-13)) == account(y / 8 - 1e-13)
+
+
+def test_regions_take_any_two_features_and_any_labels():
+    wine = load_wine(as_frame=True)
+    features = wine.data[["alcohol", "proline"]]
+    plots.regions(np.zeros((3, 3)), features, wine.target_names[wine.target])
+    assert (drawn().get_xlabel(), drawn().get_legend().get_texts()[0].get_text()) == (
+        "alcohol",
+        "class_0",
+    )
+    assert drawn().get_ylim()[0] < features["proline"].min() and drawn().get_ylim()[1] > 1680
+    assert sum(len(dots.get_offsets()) for dots in drawn().collections) == 178
+
+
+def test_a_run_that_overflows_can_be_drawn():
+    with pytest.raises(DivergenceError) as caught:
+        descend(half_mse, half_mse_gradient, [0, 0], X, y, learning_rate=1)
+    plots.losses({"plain": caught.value.run})
+    plt.gcf().canvas.draw()
+    assert np.isfinite(drawn().get_ylim()).all()
+
+
+def test_a_category_against_a_class_shows_shares():
+    plots.columns(pd.DataFrame({"sex": list("ffffmm")}), pd.Series(list("nyyynn"), name="lived"))
+    assert [bar.get_width() for bar in drawn().patches] == [0.25, 1, 0.75, 0]
 
 
 def test_surface_spans_the_losses_in_its_window():

@@ -1,8 +1,10 @@
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from helpers.tables import choose_columns, read_table
+from helpers.tables import TableError, choose_columns, plain, read_table, sort_columns, tidy
 
 CLEAN = "id,size,price\na,1.5,10\nb,2.5,20\nc,4.5,35\n"
 BODY = CLEAN.split("\n", 1)[1]
@@ -31,6 +33,14 @@ def load(tmp_path):
         "\n" + CLEAN.replace("\n", "\n\n") + ",,\n",
         CLEAN.replace("\n", ",\n"),
         "id,size,price\n" + BODY.replace("\n", ",\n"),
+        SEMICOLONS,
+        SEMICOLONS.replace(".", ","),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "  "),
+        re.sub(r"(\d)\.5", r'"\1,5"', CLEAN),
+        CLEAN.replace(".5", ".5 m²"),
+        CLEAN + "Source: our own survey\n",
+        CLEAN + "d,?,9\n",
     ],
 )
 def test_harmless_variations_read_the_same(load, text):
@@ -40,16 +50,14 @@ def test_harmless_variations_read_the_same(load, text):
 @pytest.mark.parametrize(
     ("text", "advice", "options"),
     [
-        (SEMICOLONS, 'sep=";"', {"sep": ";"}),
-        (CLEAN.replace(",", "\t"), r'sep="\t"', {"sep": "\t"}),
-        (CLEAN.replace(",", "  "), r'sep=r"\s+"', {"sep": r"\s+"}),
-        (SEMICOLONS.replace(".", ","), 'decimal=","', {"sep": ";", "decimal": ","}),
-        (re.sub(r"(\d)\.5", r'"\1,5"', CLEAN), 'decimal=","', {"decimal": ","}),
         (BODY, "names=", {"names": ["id", "size", "price"]}),
         ("Prices\n" + CLEAN, "skiprows=1", {"skiprows": 1}),
         ("Prices,,\n" + CLEAN, "skiprows=1", {"skiprows": 1}),
         ("Prices, by size, in town\n" + CLEAN, "skiprows=1", {"skiprows": 1}),
-        (CLEAN + "d,?,9\n", "na_values=['?']", {"na_values": ["?"]}),
+        (CLEAN + "d,lost,9\n", "na_values=['lost']", {"na_values": ["lost"]}),
+        (CLEAN + "Total,8.5,65\nSource: a survey\n", "nrows=3", {"nrows": 3}),
+        (SEMICOLONS + "TOTAL:;8.5;65\n", "nrows=3", {"skipfooter": 1}),
+        (SEMICOLONS.replace(".5", ".500"), 'decimal="."', {"decimal": "."}),
         (CLEAN + "Total,8.5,65\n", "nrows=3", {"nrows": 3}),
         (CLEAN.replace("a,", "é,").encode("cp1252"), 'encoding="cp1252"', {"encoding": "cp1252"}),
     ],
@@ -62,7 +70,7 @@ def test_a_misread_file_names_the_option_that_mends_it(load, text, advice, optio
 
 def test_only_gaps_in_used_columns_cost_rows(load, capsys):
     assert load(CLEAN + ",5,40\ne,NA,50\nf,6,\n") == ([1.5, 2.5, 4.5, 5], [10, 20, 35, 40])
-    assert capsys.readouterr().out == "Kept 4 rows; dropped 2 for gaps (size: 1, price: 1).\n"
+    assert re.search("(?s)dropped 1 with no target.*Dropped 1 more", capsys.readouterr().out)
 
 
 def test_an_unnamed_index_is_not_a_feature(load):
@@ -76,20 +84,138 @@ def test_labels_lose_stray_spaces(load):
 @pytest.mark.parametrize(
     ("text", "settings", "cause"),
     [
-        (CLEAN, {"target": "cost"}, "No column is called 'cost'"),
-        (CLEAN, {"features": None}, "'id' holds 'a'"),
-        (CLEAN, {"features": ["price"]}, "leave the target 'price' out"),
+        (CLEAN, {"target": "cost"}, "No single column is called 'cost'"),
+        ("x,y,y\n1,2,2\n", {}, "More than one column is called 'y'"),
+        (CLEAN, {"features": ["price"]}, "Leave the target 'price' out"),
         (CLEAN, {"target": "id"}, 'TASK = "class"'),
         (CLEAN, {"classes": True}, 'TASK = "number"'),
-        ("", {}, "is empty"),
+        ("", {}, "no rows of data"),
         ("size,price\n", {}, "no rows of data"),
         ("# size price id\n1 2 3\n", {"options": {"sep": r"\s+"}}, "more names"),
         (CLEAN + CLEAN, {}, "appear again"),
-        (CLEAN + "d,inf,3\n", {}, "'size' holds 'inf'"),
+        (CLEAN + "d,inf,3\n", {}, "'size' holds ['inf']"),
         ("size,price\n1,Low\n2,low\n", {"classes": True}, "letter case"),
-        ("size,price\n1,\n", {}, "No row is complete"),
+        ("size,price\n,1\n", {}, "nothing to learn from"),
     ],
 )
 def test_other_trouble_names_its_cause(load, text, settings, cause):
     with pytest.raises(ValueError, match=re.escape(cause)):
         load(text, **settings)
+
+
+@pytest.fixture
+def sort(tmp_path):
+    """Sort these columns, beside a plain feature and a target, after a trip through a file."""
+
+    def run(columns, task="number", features=None, options=None, name="t.csv", **saving):
+        rng = np.random.default_rng(0)
+        table = pd.DataFrame(
+            {"plain": rng.normal(size=60).round(1), "y": rng.normal(size=60).round(1)} | columns
+        )
+        save = table.to_excel if name.endswith("xlsx") else table.to_csv
+        save(tmp_path / name, index=False, **saving)
+        X, y, kinds = sort_columns(
+            read_table(tmp_path / name, **options or {}), "y", features, task
+        )
+        return tidy(X, kinds), y, kinds
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "kind"),
+    [
+        ("PassengerId", [5, 9] * 30, None),
+        ("学号", np.arange(60) ** 2 % 977, None),
+        ("anything", np.random.default_rng(0).permutation(60), None),
+        ("customer", 1000 + 17 * np.arange(60), None),
+        ("name", [f"person {i % 40}" for i in range(60)], None),
+        ("constant", [1] * 60, None),
+        ("year", np.arange(1950, 2010), "number"),
+        ("paid", [3, 1, 2] * 20, "number"),
+        ("body mass index", np.linspace(18, 30, 60), "number"),
+        ("children", ["0", "1", "2", "3+"] * 15, "category"),
+        ("zip", [10001, 94110] * 30, "category"),
+        ("day", ["2020-01-31", "2021-12-01"] * 30, "date"),
+        ("day", ["31.01.2020", "01.12.2021"] * 30, "date, day first"),
+        ("day", ["Jan 31, 2020", "1 December 2021"] * 30, "date"),
+        ("month", ["March", "May"] * 30, "category"),
+    ],
+)
+def test_each_column_gets_its_kind_and_features_overrules(sort, capsys, name, values, kind):
+    assert sort({name: values})[2].get(name) == kind
+    assert ("left out" in capsys.readouterr().out) == (kind is None)
+    assert name in sort({name: values}, features=[name])[2]
+    assert sort({name: values}, features={name: "category"})[2] == {name: "category"}
+
+
+def test_one_two_three_is_used_if_it_is_the_only_feature(sort):
+    assert sort({"plain": range(1, 61)})[2] == {"plain": "number"}
+
+
+def test_a_copy_of_the_target_is_left_out(sort):
+    assert list(sort({"y": [0, 1] * 30, "alive": ["no", "yes"] * 30}, "class")[2]) == ["plain"]
+    assert list(sort({"y": [0.5, 1, 7] * 20, "Y2": [0.5, 1, 7] * 20})[2]) == ["plain"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "values"),
+    [
+        (["$486,900", "($1,200)", "-$5"], [486_900, -1200, -5]),
+        (["1.234,50 €", "7 €", "NA"], [1234.5, 7, np.nan]),
+        (["12%", "1e2%", "None"], [12, 100, np.nan]),
+        (["01/02/2000", "31/12/2000", ""], [2000.085, 2000.999, np.nan]),
+        (["2000年2月1日", "2000年12月31日", "?"], [2000.085, 2000.999, np.nan]),
+    ],
+)
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_written_values_become_numbers(sort, texts, values, name):
+    found = sort({"c": texts * 20}, name=name)[0]["c"][:3].tolist()
+    assert found == pytest.approx(values, abs=1e-3, nan_ok=True)
+
+
+@pytest.mark.parametrize("labels", [["None", "Mild", "Severe"], ["NA", "EU", "AS"]])
+def test_words_that_look_like_gaps_can_be_classes(sort, labels):
+    X, y, _ = sort({"y": labels * 20, "c": ["1", "NA", "2.5", "7"] * 15}, "class")
+    assert y.value_counts().to_dict() == dict.fromkeys(labels, 20)
+    assert X["c"].isna().sum() == 15
+
+
+def test_an_unclear_na_is_asked_about(sort):
+    columns = {"y": ["Asia", "Europe", "NA"] * 20}
+    with pytest.raises(TableError, match="keep_default_na=False"):
+        sort(columns, "class")
+    assert sort(columns, "class", options={"keep_default_na": False})[1].nunique() == 3
+    assert sort(columns, "class", options={"na_values": ["NA"]})[1].nunique() == 2
+
+
+def test_all_the_troublesome_columns_are_reported_at_once(sort):
+    columns = {"a": [*range(59), "lost"], "b": ["01/02/2020", "03/04/2020"] * 30}
+    columns |= {"plain": [1, 2] * 30, "y": [1, 3] * 30, "c": ["21.992", "3.100"] * 30}
+    with pytest.raises(TableError, match="(?s)'a'.*lost.*'b'.*dayfirst.*'c'.*two ways"):
+        sort(columns, sep=";")
+    options = {"na_values": ["lost"], "dayfirst": True, "decimal": ","}
+    X = sort(columns, features=list("abc"), options=options, sep=";")[0]
+    assert X.iloc[0].tolist() == pytest.approx([0, 2020.085, 21_992], abs=0.002)
+
+
+def test_a_row_of_sums_needs_no_label_to_be_noticed(sort):
+    values = [*range(100, 159), sum(range(100, 159))]
+    with pytest.raises(TableError, match="nrows=59"):
+        sort({"plain": values, "y": values})
+
+
+def test_limits_are_refused_with_their_reason(sort, monkeypatch):
+    with pytest.raises(TableError, match="as an id does not"):
+        sort({"y": range(60)}, "class")
+    monkeypatch.setattr("helpers.tables.columns.MOST_CELLS", 50)
+    with pytest.raises(TableError, match="too many"):
+        sort({})
+    monkeypatch.setattr("helpers.tables.files.MOST_ROWS", 50)
+    with pytest.raises(TableError, match="too large"):
+        sort({})
+
+
+def test_plain_numbers_have_no_exponent():
+    numbers = [22_071.3, 1200, -0.000123456, 0, 4e12]
+    assert list(map(plain, numbers)) == ["22,070", "1200", "-0.0001235", "0", "4,000,000,000,000"]

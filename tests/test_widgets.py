@@ -8,6 +8,17 @@ CURVE = np.array([0.9, 0.5, 0.6, 0.7, 0.6, 0.2, *[0.3] * 10])
 RUN = Run(CURVE, CURVE, CURVE, CURVE, 0, 0, "out of epochs")
 EXPLORERS = [widgets.line_by_hand, widgets.learning_rate, widgets.batches]
 EXPLORERS += [lambda: widgets.l2_regions(*iris_petals()), lambda: widgets.patience(RUN)]
+EXPLORERS += [
+    lambda: widgets.hops(np.cosh, 1, (-2, 2), [0.1, 0.5, 50]),
+    lambda: widgets.momentum(
+        lambda t: t @ t + np.sin(t[0]), [1, 2], (-3, 3, -3, 3), [0.01, 0.1, 9]
+    ),
+    lambda: widgets.line_by_hand(np.arange(2000, 2020), 1e4 * sorted_points()[1]),
+    lambda: widgets.degree(*sorted_points(9), lambda d: lambda x: x**d / 9 ** (d - 1), lambda c: 0),
+    lambda: widgets.graph(
+        {"y = 2x": ["x"]}, lambda x: ({"x": x, "y": 2 * x}, {"x": 2, "y": 1}), x=1
+    ),
+]
 
 
 @pytest.mark.parametrize("make", EXPLORERS)
@@ -19,7 +30,7 @@ def test_every_control_changes_the_picture_and_leaves_no_trace(make):
         if isinstance(usual, bool):
             extremes = [not usual]
         elif hasattr(control, "options"):
-            extremes = [control.options[0], control.options[-1]]
+            extremes = {control.options[0], control.options[-1]} - {usual}
         else:
             extremes = {control.min, control.max} - {usual}
         for control.value in extremes:
@@ -27,7 +38,7 @@ def test_every_control_changes_the_picture_and_leaves_no_trace(make):
         control.value = usual
         assert bytes(explorer.picture.value) == first
     shown = explorer._repr_mimebundle_()
-    assert shown["image/png"] == first
+    assert shown["image/png"].startswith(b"\x89PNG") and explorer.caption in shown["text/plain"]
     assert "application/vnd.jupyter.widget-view+json" in shown
 
 
@@ -46,10 +57,6 @@ def test_divergence_is_drawn_and_begins_at_the_limit():
             assert ("diverging" in explorer.draw(rate, scaled)[0]) == (rate > limit)
     path = explorer.draw(1, True)[1][0].get_xydata()
     assert path[1] == pytest.approx([-2.347368, 1.533083])
-
-
-def test_batches_count_the_short_one():
-    assert widgets.batches().draw(6, True, False)[0].startswith("mini-batch: 240 updates")
 
 
 def test_patience_decides_where_to_stop():

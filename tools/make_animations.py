@@ -47,13 +47,11 @@ def line_settling() -> None:
     )
 
     def draw(step: int, left: Axes, right: Axes) -> None:
-        plots.fit(x, y, {"batch": run.path[step]}, True, f"update {step}", left)
+        plots.fit(x, y, {"plain": run.path[step]}, True, f"update {step}", left)
         left.set_ylim(-3, 32)
         title = f"loss {run.losses[step]:.2f}"
-        plots.contours(X, y, {"batch": run.path[: step + 1]}, (-6, 11, -0.6, 2.4), title, right)
+        plots.contours(X, y, {"plain": run.path[: step + 1]}, (-6, 11, -0.6, 2.4), title, right)
         right.plot(*run.path[step], "o", color=right.lines[0].get_color(), markersize=9)
-        left.legend().remove()
-        right.legend().remove()
 
     save("line_settling.gif", 2, draw, slow_then_fast(run.epochs))
 
@@ -61,7 +59,7 @@ def line_settling() -> None:
 def three_methods() -> None:
     x, y = sorted_points()
     problem = half_mse, half_mse_gradient, [0, 0], add_bias(standardize(x, x)), y
-    sizes = {"stochastic": 1, "mini-batch": 5, "batch": 20}
+    sizes = {"stochastic": 1, "mini-batch": 5, "full batch": 20}
     paths = {
         name: descend(
             *problem, learning_rate=0.1, batch_size=size, max_epochs=40, full_path=True
@@ -71,7 +69,7 @@ def three_methods() -> None:
 
     def draw(rows: int, ax: Axes) -> None:
         so_far = {name: paths[name][: rows // size + 1] for name, size in sizes.items()}
-        plots.contours(*problem[3:], so_far, (-1, 17, -1, 12), f"{rows} rows seen", ax)
+        plots.contours(*problem[3:], so_far, (-1, 17, -1, 12), f"{rows} rows read", ax)
         for line in list(ax.lines):
             line.set_marker("")
             ax.plot(*np.asarray(line.get_xydata())[-1], "o", color=line.get_color(), markersize=10)

@@ -104,13 +104,16 @@ def _explain(
         shown = "" if actual.name == BLANK else "\n" + _("The input:") + inputs
         return Fault(f"{actual}{shown}", actual.name)
     comparable = _shape(actual) == _shape(expected)
-    for mistake in exercise.mistakes:
+
+    def likeness(mistake: Mistake) -> float:
         if mistake.sign:
-            recognised = comparable and mistake.sign(actual, expected)
-        else:
-            recognised = _behaves_like(exercise, function, mistake, case, actual)
-        if recognised:
-            return Fault(fill(_(mistake.hint), case), mistake.name or mistake.hint)
+            return 0.51 if comparable and mistake.sign(actual, expected) else 0
+        return _likeness(exercise, function, mistake, case, actual)
+
+    # One match could be chance, so ask for more than half.
+    if known := {i: score for i, m in enumerate(exercise.mistakes) if (score := likeness(m)) > 0.5}:
+        mistake = exercise.mistakes[max(known, key=lambda i: known[i])]
+        return Fault(fill(_(mistake.hint), case), mistake.name or mistake.hint)
     parts, name = exercise.parts, "returned the wrong shape"
     if not comparable and parts and not (_shape(actual) and len(actual) == len(parts)):
         order = _("return {count} values, in this order: {parts}.")
@@ -134,19 +137,19 @@ def _explain(
     return Fault(problem + "\n" + _("The smallest input that fails:") + inputs + values, name)
 
 
-def _behaves_like(
+def _likeness(
     exercise: Exercise, function: Callable, mistake: Mistake, case: Case, actual: Any
-) -> bool:
-    """One match could be chance, so also ask for most of the cases that the mistake gets wrong."""
+) -> float:
+    """Of the cases that the mistake gets wrong, the share that the function gets wrong alike."""
     if not _same(actual, _outcome(exercise, mistake.example, case)):
-        return False
+        return 0
     matches = []
     for other in exercise.cases:
         wrong = _outcome(exercise, mistake.example, other)
         right = _outcome(exercise, exercise.solution, other)
         if not isinstance(wrong, Fault) and not _same(wrong, right):
             matches.append(_same(_outcome(exercise, function, other), wrong))
-    return sum(matches) > len(matches) / 2
+    return sum(matches) / len(matches)
 
 
 def _printed(trace: Trace) -> str:

@@ -3,7 +3,7 @@
 A function that takes `ax` draws there, or in a new figure if it is not given.
 """
 
-from helpers.plots.classes import confusion, digits, flowers, points, regions
+from helpers.plots.classes import confusion, digits, flowers, points, regions, units
 from helpers.plots.diagrams import graph, shapes
 from helpers.plots.frames import columns
 from helpers.plots.lines import bundle, cloud, fit, predictions
@@ -33,5 +33,6 @@ __all__ = [
     "regions",
     "shapes",
     "surface",
+    "units",
     "validation",
 ]

@@ -74,7 +74,14 @@ def tint(model: Model, ax: Axes) -> Any:
     p = model(features) if callable(model) else softmax(add_bias(features) @ model)
     pixels = to_rgba_array(COLOURS)[p.round(9).argmax(axis=1) % len(COLOURS)]
     pixels[:, 3] = 0.08 + 0.4 * (p.max(axis=1) - 1 / p.shape[1]) / (1 - 1 / p.shape[1])
-    return ax.imshow(pixels.reshape(120, 220, 4), extent=extent, origin="lower", aspect="auto")
+    pixels[:, 3] = np.round(pixels[:, 3] * 50) / 50  # fewer shades make a smaller file
+    style: dict = {
+        "extent": extent,
+        "origin": "lower",
+        "aspect": "auto",
+        "interpolation": "nearest",
+    }
+    return ax.imshow(pixels.reshape(120, 220, 4), **style)
 
 
 def confusion(
@@ -94,10 +101,13 @@ def confusion(
     for (row, column), count in np.ndenumerate(counts if len(found) <= 12 else np.empty((0, 0))):
         colour = "white" if count > counts.max() / 2 else "black"
         ax.annotate(str(count), (column, row), ha="center", va="center", color=colour)
-    short, size = [short_label(name) for name in found], min(12, 200 / len(found))
-    slant: dict = {"rotation": 40, "ha": "right"} if sum(map(len, short)) > 26 else {}
-    ax.set_xticks(range(len(found)), short, size=size, **slant)
-    ax.set_yticks(range(len(found)), short, size=size)
+    down = across = [short_label(name) for name in found]
+    if sum(map(len, down)) > 26:  # too long to stand side by side, so number them
+        across = [str(number + 1) for number in range(len(found))]
+        down = [f"{name} ({number})" for name, number in zip(down, across)]
+    size = min(12, (110 if any("\n" in name for name in down) else 200) / len(found))
+    ax.set_xticks(range(len(found)), across, size=size)
+    ax.set_yticks(range(len(found)), down, size=size)
 
 
 def short_label(value: object) -> str:
@@ -118,3 +128,20 @@ def digits(pixels: Array, labels: Any, title: str = "") -> None:
 @cache
 def _iris() -> set[tuple]:
     return set(map(tuple, iris_petals()[0]))
+
+
+def units(outputs: Callable[[Array], Array], features: Array) -> None:
+    """For two features, a map of each column of `outputs(features)`, from -1 (dark) to 1."""
+    low, high = features.min(axis=0), features.max(axis=0)
+    grid = np.dstack(np.meshgrid(*np.linspace(low, high, 60).T))
+    maps = outputs(grid.reshape(-1, 2)).T.reshape(-1, 60, 60)[:8]
+    figure, extent = new_figure(), (low[0], high[0], low[1], high[1])
+    for number, heights in enumerate(maps, 1):
+        ax = figure.add_subplot(2, (len(maps) + 1) // 2, number)
+        ax.imshow(heights, "cividis", vmin=-1, vmax=1, extent=extent, origin="lower", aspect="auto")
+        ax.scatter(
+            features[:, 0], features[:, 1], s=5, color="white", edgecolor="black", linewidth=0.3
+        )
+        ax.set(title=f"unit {number}", xticks=[], yticks=[])
+    figure.supxlabel("feature 1", size=12)
+    figure.supylabel("feature 2", size=12)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from helpers.plots.style import COLOURS, new_figure
@@ -35,12 +36,13 @@ def graph(
     made_from: Mapping[str, Sequence[str]],
     values: Mapping[str, float],
     derivatives: Mapping[str, float] | None = None,
+    ax: Axes | None = None,
 ) -> None:
     """Each step of a calculation, with its value above and its derivative, if given, below.
 
     `made_from` maps each step, such as "p = w × x", to the names of its inputs, in order.
     """
-    ax, place = new_figure(height=3.2).add_subplot(), {}
+    ax, place = ax or new_figure(height=3.2).add_subplot(), {}
     used = [name for inputs in made_from.values() for name in inputs]
     steps = {step.split()[0]: step for step in made_from}
     for column, (name, step) in enumerate(steps.items(), 1):
@@ -52,7 +54,12 @@ def graph(
             style = {"arrowstyle": "->", "shrinkA": 40 if source in steps else 16, "shrinkB": 48}
             ax.annotate("", place[name], place[source], arrowprops=style)
     for name in dict.fromkeys([*used, *steps]):
-        centred = {"xy": place[name], "textcoords": "offset points", "ha": "center", "va": "center"}
+        centred: dict = {
+            "xy": place[name],
+            "textcoords": "offset points",
+            "ha": "center",
+            "va": "center",
+        }
         box = {"boxstyle": "round", "facecolor": "white"}
         ax.annotate(steps.get(name, name), xytext=(0, 0), bbox=box, size=13, **centred)
         ax.annotate(f"{values[name]:g}", xytext=(0, 22), color=COLOURS[0], size=14, **centred)

@@ -1,26 +1,84 @@
 """A first look at a table."""
 
-import pandas as pd
-from pandas.api.types import is_float_dtype
+import textwrap
+from typing import TYPE_CHECKING
 
+import numpy as np
+from matplotlib.axes import Axes
+
+from helpers.plots.classes import short_label
 from helpers.plots.style import COLOURS, labelled, panels
 
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
 
-def columns(features: pd.DataFrame, target: pd.Series) -> None:
+
+def columns(features: "DataFrame", target: "Series") -> None:
     """The target against the three features that follow it most closely.
 
     A target that is not stored as floats is taken for a class.
     """
-    target = target.sort_values()
-    if not is_float_dtype(target):
-        target = target.astype(str)
-    outcomes = pd.get_dummies(target.to_frame(), dtype=float)
-    correlations = pd.concat([features, outcomes], axis=1).corr().to_numpy()
-    count = features.shape[1]
-    closeness = pd.DataFrame(correlations[:count, count:], features.columns).abs().max(axis=1)
-    shown = closeness.sort_values(ascending=False).index[:3]
+    import pandas as pd  # slow to import, and only lesson 08 needs it
+
+    target = target[:5000] if target.dtype.kind == "f" else _commonest(target[:5000].astype(str), 6)
+    outcomes, closeness = pd.get_dummies(target.to_frame(), dtype=float), {}
+    for name, column in features[:5000].items():
+        if column.nunique() > 1:  # how much of the target do the groups' means explain?
+            many = column.dtype.kind in "iuf" and column.nunique() > 10
+            groups = pd.qcut(column.rank(), 10, False, duplicates="drop") if many else column
+            means = outcomes.groupby(groups.to_numpy()).transform("mean")
+            closeness[name] = round(means.var().sum() / (outcomes.var().sum() or 1), 9)
+    shown = sorted(closeness, key=lambda name: -closeness[name])[:3] or list(features)[:1]
     for ax, name in zip(panels(len(shown)), shown):
-        labelled(ax, str(name), str(target.name))
-        ax.scatter(features.loc[target.index, name], target, color=COLOURS[0], s=16, alpha=0.4)
-        ax.margins(y=0.12)
-        ax.label_outer()
+        known = features[name][:5000].notna().to_numpy()
+        x, y = features[name][:5000][known], target[known]
+        name, y = textwrap.fill(str(name), 28), y.rename(textwrap.fill(str(y.name), 28))
+        by_class, categories = y.dtype.kind != "f", x.dtype.kind not in "iuf"
+        if by_class and (categories or x.nunique() <= 6):
+            _shares(labelled(ax, "share of the rows", name), _commonest(x, 8), y)
+        elif by_class:
+            _strips(labelled(ax, name, y.name), x, y)
+        elif categories:
+            _strips(labelled(ax, y.name, name), y, _commonest(x, 8))
+        else:
+            labelled(ax, name, y.name).scatter(x, y, color=COLOURS[0], s=16, alpha=0.4)
+        ax.locator_params("x", nbins=3)
+        ax.tick_params(labelsize=10)
+        ax.ticklabel_format(axis="x", useOffset=False)
+
+
+def _commonest(column: "Series", most: int) -> "Series":
+    words = column.map(lambda value: f"{value:g}" if isinstance(value, float) else str(value))
+    counts = words.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    return (
+        words
+        if len(counts) <= most
+        else words.where(words.isin(counts.index[: most - 1]), "(other)")
+    )
+
+
+def _strips(ax: Axes, values: "Series", groups: "Series") -> None:
+    """A row of dots for each group, spread out so that they do not hide each other."""
+    names, places = np.unique(groups.to_numpy(str), return_inverse=True)
+    spread = np.random.RandomState(0).uniform(-0.3, 0.3, len(places))
+    ax.scatter(values, places + spread, color=COLOURS[0], s=12, alpha=0.4)
+    ax.set_yticks(range(len(names)), map(short_label, names), size=10)
+
+
+def _shares(ax: Axes, groups: "Series", classes: "Series") -> None:
+    """A bar for each group, divided among the classes."""
+    shares = classes.groupby(groups.to_numpy()).value_counts(normalize=True).unstack(fill_value=0)
+    places, left = range(len(shares)), np.zeros(len(shares))
+    for (label, widths), colour in zip(shares.sort_index(axis=1).items(), COLOURS):
+        ax.barh(
+            places, widths, left=left, color=colour, edgecolor="white", label=short_label(label)
+        )
+        left += widths.to_numpy()
+    ax.set_yticks(places, map(short_label, shares.index), size=10)
+    if not ax.figure.legends:
+        ax.figure.legend(
+            *ax.get_legend_handles_labels(),
+            title=short_label(classes.name),
+            loc="outside right center",
+            fontsize=9,
+        )

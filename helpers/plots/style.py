@@ -1,14 +1,19 @@
 """Sizes, colours and text: legible on a projector, and safe for colour-blind readers."""
 
+import re
+import warnings
 from collections.abc import Iterable
+from functools import cache
 from itertools import cycle
 from typing import Any
 
+import matplotlib
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.font_manager import get_font_names
 from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
+from helpers.classroom.translation import _
 from helpers.plots.account import DescribedFigure
 
 METHOD_COLOURS = {  # from Okabe and Ito's palette
@@ -54,7 +59,20 @@ def panels(count: int = 2, sharey: bool = False) -> list[Axes]:
 def text(value: object) -> str:
     """As written. matplotlib would take "$5-$9" for mathematics, and hide the label "_a"."""
     written = str(value).replace("$", r"\$")
+    if not CHINESE and re.search("[\u4e00-\u9fff]", written):
+        _explain_missing_font()
     return " " + written if written.startswith("_") else written
+
+
+@cache
+def _explain_missing_font() -> None:
+    """Once, in place of a warning for every character."""
+    warnings.filterwarnings("ignore", "Glyph .* missing from")
+    advice = _(
+        "No Chinese font was found, so Chinese labels show as boxes. Install Noto Sans CJK "
+        "(fonts-noto-cjk on Debian and Ubuntu), delete {cache}, and restart the kernel."
+    )
+    print(advice.format(cache=matplotlib.get_cachedir()))
 
 
 def labelled(ax: Axes | None, xlabel: object, ylabel: object, title: str = "") -> Axes:

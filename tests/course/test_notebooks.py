@@ -3,14 +3,16 @@
 import re
 import subprocess
 import sys
+from collections import Counter
+from itertools import chain
 from pathlib import Path
+from symtable import symtable
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
+LESSONS = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
 EXECUTED = LESSONS + sorted(NOTEBOOKS.glob("solutions/*.ipynb"))
 EVERY = EXECUTED + sorted(NOTEBOOKS.glob("exercises/*.ipynb"))
 
@@ -37,7 +39,7 @@ def test_only_timings_escape_nbval(path):
         tags = cell.metadata.get("tags", [])
         assert "NBVAL" not in cell.source
         if any(tag.startswith("nbval") or tag == "raises-exception" for tag in tags):
-            assert "perf_counter" in cell.source
+            assert re.search("perf_counter|timeit", cell.source)
             assert all(line.endswith(" ms") for o in cell.outputs for line in o.text.splitlines())
 
 
@@ -47,8 +49,11 @@ def test_links_lead_somewhere(path):
     links = re.findall(r"\]\((?!http)([^)#]+)", text)
     assert links
     assert [link for link in links if not (path.parent / link).exists()] == []
-    if path in LESSONS[1:7]:
-        assert f"exercises/{path.name}" in links
+    if path in LESSONS:
+        assert "glossary.ipynb" in links
+        assert f"exercises/{path.name}" in links or path.name[:2] in ("00", "07", "08")
+    else:
+        assert f"../solutions/{path.name}" in links
 
 
 @each(LESSONS)
@@ -70,18 +75,36 @@ def test_the_set_up_check_says_what_is_wrong(tmp_path, sabotage, message):
     assert printed.startswith(message)
 
 
-@pytest.mark.parametrize(
-    ("task", "target", "expected"),
-    [("number", "y", r"intercept +7 +7\nx +3 +3"), ("class", "side", "test: 8 of 8 right")],
-)
-def test_lesson_08_runs_on_a_students_file(tmp_path, task, target, expected):
-    rows = [f"{x};{7 + 3 * x};{'low' if x < 50 else 'high'}" for x in [*range(20), *range(80, 100)]]
-    (tmp_path / "mine.csv").write_text("\n".join(["x;y;side", *rows, ";1;low"]))
-    notebook = nbformat.read(LESSONS[8], 4)
-    (settings,) = [c for c in notebook.cells if "parameters" in c.metadata.get("tags", [])]
-    values = "mine.csv", task, target, ["x"], {"sep": ";"}
-    settings.source = f"CSV, TASK, TARGET, FEATURES, OPTIONS = {values}"
-    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
-    printed = "".join(o.get("text", "") for c in notebook.cells for o in c.get("outputs", []))
-    assert "Kept 40 rows; dropped 1" in printed
-    assert re.search(expected, printed)
+@each(EXECUTED)
+def test_every_figure_has_alt_text_and_an_account_for_nbval(path):
+    for cell in cells(path, "code"):
+        for data in (o.data for o in cell.outputs if "image/png" in o.get("data", {})):
+            assert len(cell.metadata["mystnb"]["image"]["alt"]) > 30
+            assert "Panel" in data["text/plain"] and re.search("points;|text:", data["text/plain"])
+
+
+@each(LESSONS)
+def test_every_prediction_is_answered_in_a_fold_on_a_later_slide(path):
+    lesson = nbformat.read(path, 4).cells
+    for i, cell in enumerate(lesson):
+        if "> **Predict" in cell.source:
+            answer = next(j for j, c in enumerate(lesson) if j > i and "<details>" in c.source)
+            assert not any(c.source.startswith("## ") for c in lesson[i + 1 : answer])
+            kinds = [c.metadata.slideshow.slide_type for c in lesson[i + 1 : answer + 1]]
+            assert "slide" in kinds
+
+
+@each(LESSONS)
+def test_running_an_earlier_cell_again_cannot_change_a_later_one(path):
+    """A name that is set in two cells must be set afresh by every cell that reads it."""
+    tables = [
+        symtable(re.sub("(?m)^%.*", "", c.source), "cell", "exec") for c in cells(path, "code")
+    ]
+    written = [{s.get_name() for s in t.get_symbols() if s.is_assigned()} for t in tables]
+
+    def read(table):
+        own = {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
+        return own.union(*map(read, table.get_children()))
+
+    shared = {name for name, times in Counter(chain(*written)).items() if times > 1}
+    assert [stale for t, own in zip(tables, written) if (stale := read(t) & shared - own)] == []

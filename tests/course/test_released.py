@@ -1,5 +1,6 @@
 """Students keep the notebooks of the released version, so those must run on today's helpers."""
 
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -7,21 +8,41 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from helpers.classroom.launch import main
+
 ROOT = Path(__file__).parents[2]
 RELEASE = "c910851"
 
 
 def git(*arguments):
-    return subprocess.run(["git", "-C", ROOT, *arguments], capture_output=True).stdout.decode()
+    if not shutil.which("git"):
+        return b""
+    return subprocess.run(["git", "-C", ROOT, *arguments], capture_output=True).stdout
 
 
-NAMES = git("ls-tree", "-r", "--name-only", RELEASE, "notebooks").split()
+NAMES = git("ls-tree", "-r", "--name-only", RELEASE, "notebooks").decode().split()
 
 
 @pytest.mark.released
 @pytest.mark.parametrize("name", [name for name in NAMES if name.endswith(".ipynb")])
 def test_a_released_notebook_runs_quietly(name, tmp_path):
-    notebook = nbformat.reads(git("show", f"{RELEASE}:{name}"), 4)
+    notebook = nbformat.reads(git("show", f"{RELEASE}:{name}").decode(), 4)
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert outputs and [o.text for o in outputs if o.get("name") == "stderr"] == []
+
+
+@pytest.mark.skipif(not NAMES, reason="this needs git's history")
+def test_a_released_folder_keeps_every_byte_and_gets_each_new_lesson_once(tmp_path, monkeypatch):
+    old = {}
+    for name in (name for name in NAMES if "solutions" not in name):  # as its gd-course copied them
+        path = tmp_path / Path(name).relative_to("notebooks")
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(old.setdefault(path, git("show", f"{RELEASE}:{name}")))
+    monkeypatch.chdir(tmp_path)
+    for _ in range(2):
+        main(["--copy-only"])
+    assert all(path.read_bytes() == content for path, content in old.items())
+    expected = {path.with_stem(f"{path.stem} (new)") for path in old if path.suffix == ".ipynb"}
+    assert set(tmp_path.rglob("*(new*.ipynb")) == expected
+    assert (tmp_path / "glossary.ipynb").exists()

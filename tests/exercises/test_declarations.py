@@ -7,10 +7,13 @@ from functools import partial
 import numpy as np
 import pytest
 import scipy.special
+from sklearn.linear_model import Ridge
+from sklearn.metrics import confusion_matrix
 from sklearn.preprocessing import StandardScaler, label_binarize
 
-from helpers import Adam, check, numerical_gradient
+from helpers import check, numerical_gradient
 from helpers.exercises import EXERCISES
+from helpers.exercises.declaration import fill
 
 
 def log_loss(theta, X, Y, l2=0.0, weights=1.0):
@@ -35,14 +38,44 @@ def stop_by_searching(losses, patience):
     return [stop, bests[stop]]
 
 
-def adam_by_the_helper(theta, a, q, g, t, rate):
-    rule = Adam()
-    rule.mean, rule.square, rule.count = a, q, t - 1
-    return theta + rule(g, rate), rule.mean, rule.square
+def adam_in_the_papers_second_form(theta, a, q, g, t, rate):
+    a, q, root = a + (g - a) / 10, q + (g * g - q) / 1000, math.sqrt(1 - 0.999**t)
+    return theta - rate * root / (1 - 0.9**t) * a / (q**0.5 + 1e-8 * root), a, q
+
+
+def standardize_simply(features, training):
+    s = training.std(axis=0)
+    s[s == 0] = 1
+    return (features - training.mean(axis=0)) / s
+
+
+def ridge(X, y, l2):
+    model = Ridge(alpha=l2 * len(y)).fit(X[:, 1:], y)
+    return [model.intercept_, *model.coef_]
+
+
+def logistic_loss(w, X, y):
+    return np.mean(np.logaddexp(0, X @ w) - y * (X @ w))
+
+
+def leave_one_out_by_leverage(X, y):
+    hat = X @ np.linalg.pinv(X)
+    return np.mean(((y - hat @ y) / (1 - np.diag(hat))) ** 2)
 
 
 RIGHT = [
-    ("adam_step", adam_by_the_helper),
+    ("adam_step", adam_in_the_papers_second_form),
+    ("standardize", standardize_simply),
+    ("ridge_solution", ridge),
+    ("logistic_gradient", partial(numerical_gradient, logistic_loss)),
+    ("leave_one_out", leave_one_out_by_leverage),
+    ("confusion_counts", lambda a, p, k: confusion_matrix(a, p, labels=range(k))),
+    ("shrink_factor", lambda X, r: np.linalg.norm(np.eye(X.shape[1]) - r * X.T @ X / len(X), 2)),
+    ("pick_pull", lambda x, rows, g: numerical_gradient(lambda x: x[rows] @ g, x)),
+    (
+        "sigmoid_pull",
+        lambda x, g: numerical_gradient(lambda x: np.sum(scipy.special.expit(x) * g), x),
+    ),
     ("half_mse", lambda t, X, y: sum((r @ t - v) ** 2 for r, v in zip(X, y)) / len(y) / 2),
     ("half_mse_gradient", lambda t, X, y: np.einsum("ij,i", X, X @ t - y) / len(y)),
     ("half_mse_gradient", lambda t, X, y: [np.mean(c * (X @ t - y)) for c in X.T]),
@@ -75,9 +108,20 @@ def test_each_known_mistake_gets_its_own_hint(exercise):
     assert len({mistake.hint for mistake in exercise.mistakes}) == len(exercise.mistakes) >= 4
     for mistake in exercise.mistakes:
         result = check(exercise.name, mistake.example)
-        hints = [f"{exercise.name}: {mistake.hint.format(**case)}" for case in exercise.cases]
+        hints = [f"{exercise.name}: {fill(mistake.hint, case)}" for case in exercise.cases]
         assert not result.passed
         assert result.message in hints
+        assert result.mistake == mistake.name
+
+
+def stop_from(lowest, losses, patience):
+    best = 0
+    for epoch, loss in enumerate(losses):
+        if loss < lowest:
+            best, lowest = epoch, loss
+        if epoch - best == patience:
+            break
+    return epoch, best
 
 
 def clipped_loss(theta, X, Y, l2=0.0):
@@ -90,6 +134,12 @@ def clipped_loss(theta, X, Y, l2=0.0):
     [
         ("half_mse_gradient", lambda t, X, y: sum((r @ t - v) * r for r, v in zip(X, y)), "sum"),
         ("cross_entropy", clipped_loss, "ceiling"),
+        ("early_stop", partial(stop_from, 9999), "fixed number"),
+        ("early_stop", partial(stop_from, 1e99), "fixed number"),
+        ("half_mse_gradient", lambda t, X, y: X @ (X @ t - y), "`.T` missing"),
+        ("half_mse", lambda t, X, y: np.mean((X @ t - y) ^ 2) / 2, "`**`"),
+        ("cosine_rate", lambda e, r, n: r ^ 2, "`**`"),
+        ("weighted_gradient", lambda t, X, Y, w: w[:, np.newaxis] * Y, "one entry for each row"),
         ("softmax", lambda s: (e := np.exp(s - s.max(1, keepdims=True))) / e.sum(1), "keepdims"),
         ("softmax", lambda s: (e := np.exp(s.T - s.mean(1))).T / e.sum(0)[:, None], "NaN"),
         ("standardize", lambda F, T: (F - T.mean(0)) / (T.std(0) + 1e-8), "constant column"),

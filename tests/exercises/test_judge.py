@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from helpers import check, half_mse_gradient
+from helpers.exercises import Exercise, Mistake
 
 
 def stub(theta, X, y):
@@ -24,6 +25,10 @@ def changes_input(theta, X, y):
     return -X.T @ y / len(y)
 
 
+def one_line_loop(theta, X, y):
+    while True: pass  # noqa: E701  # fmt: skip
+
+
 def never_ends(theta, X, y):
     while True:
         try:
@@ -41,6 +46,9 @@ def never_ends(theta, X, y):
         (no_return, "`return` missing"),
         (changes_input, "changed its input `y`"),
         (never_ends, "never finishes"),
+        (one_line_loop, "never finishes"),
+        (half_mse_gradient, "Write it yourself"),
+        (lambda theta, X, y: half_mse_gradient(theta, X, y) * 1, "Write it yourself"),
         (lambda theta, X, y: itertools.count(), "never ends"),
         (lambda theta, X, y: 1 / 0, "ZeroDivisionError"),
         (lambda theta, X, y: sys.exit(), "SystemExit"),
@@ -48,7 +56,7 @@ def never_ends(theta, X, y):
         (lambda theta, X, y: theta[:, None], "shape (2, 1), but should have shape (2,)"),
         (lambda theta, X, y: theta * np.nan, "NaN"),
         (lambda theta, X, y: "0.5", "not numbers"),
-        (lambda theta, X, y: (theta, X), "not numbers"),
+        (lambda theta, X, y: (theta, X), "should have shape (2,)"),
         (lambda theta, X, y: X.T @ (X @ theta - y) / 20, "not right yet"),
         (lambda theta, X, y: X.T @ (X @ theta - y) / 3, "not right yet"),
         (lambda theta, X, y: 3 * half_mse_gradient(theta, X, y), "not right yet"),  # and 3 rows
@@ -61,7 +69,7 @@ def test_each_kind_of_failure_has_its_message(function, message):
     assert not result.passed
     assert message in result.message
     assert sys.gettrace() is tracer
-    assert check("half_mse_gradient", half_mse_gradient).passed
+    assert check("half_mse_gradient", lambda t, X, y: (X @ t - y) @ X / len(y)).passed
 
 
 def test_an_unknown_mistake_shows_the_input_and_both_values():
@@ -84,3 +92,36 @@ def test_a_students_text_is_shown_only_as_text():
 def test_an_unknown_name_lists_the_known_ones():
     with pytest.raises(ValueError, match="'sofmax'.*half_mse.*softmax"):
         check("sofmax", print)
+
+
+def test_a_failure_shows_its_line_and_briefly_what_was_printed(capsys):
+    def chatty(logits):
+        for _ in range(1000):
+            print("shape", logits.shape)
+        return logits + np.ones(9)
+
+    message = check("softmax", chatty).message
+    assert "return logits + np.ones(9)" in message and message.count("shape (2, 2)") == 8
+    assert capsys.readouterr().out == ""
+
+
+def test_a_teachers_own_exercise_with_braces_and_unequal_shapes():
+    def split(values):
+        return values[:1], values[1:] ** 2
+
+    hint = r"Use x^{2}, \frac{a}{b}, {} and {values.shape[0]} values {"
+    cases = [{"values": np.arange(n)} for n in (3, 5)]
+    mine = Exercise(
+        "split", split, cases, [Mistake(lambda v: (v[:1], v[1:]), hint)], ["head", "rest"]
+    )
+    assert check(mine, lambda v: [list(v[:1]), v[1:] * v[1:]]).passed
+    assert check(mine, lambda v: (v[:1], v[1:])).message.endswith(
+        r"x^{2}, \frac{a}{b}, {} and 3 values {"
+    )
+    assert "your rest = [1. 8.]" in check(mine, lambda v: (v[:1], v[1:] ** 3)).message
+    assert "return 2 values" in check(mine, lambda v: v).message
+
+
+def test_a_teachers_broken_solution_is_not_blamed_on_the_student():
+    with pytest.raises(ValueError, match="solution of 'mine' itself fails"):
+        check(Exercise("mine", lambda x: 1 / x, [{"x": 0}]), abs)

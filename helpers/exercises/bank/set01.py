@@ -233,7 +233,7 @@ DESCENT_LOOP = Exercise(
         ),
         Mistake(
             lambda t, X, y, rate, tol, most: descent_loop(
-                t, X, y, rate, tol, min(most, descent_loop(t, X, y, rate, tol, most)[1] + 1)
+                t, X, y, rate, -1, min(most, descent_loop(t, X, y, rate, tol, most)[1] + 1)
             ),
             "you take one more step after the gradient is already small. Test before you step.",
             name="tested after the step",

@@ -1,0 +1,19 @@
+"""From a student's file to features and a target, and from a fitted model back to tables."""
+
+from helpers.tables.columns import choose_columns, sort_columns, tidy
+from helpers.tables.example import bicycles
+from helpers.tables.files import read_table, save_table
+from helpers.tables.results import coefficients, plain
+from helpers.tables.values import TableError
+
+__all__ = [
+    "TableError",
+    "bicycles",
+    "choose_columns",
+    "coefficients",
+    "plain",
+    "read_table",
+    "save_table",
+    "sort_columns",
+    "tidy",
+]
