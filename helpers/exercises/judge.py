@@ -143,13 +143,15 @@ def _likeness(
     """Of the cases that the mistake gets wrong, the share that the function gets wrong alike."""
     if not _same(actual, _outcome(exercise, mistake.example, case)):
         return 0
-    matches = []
+    matches, agreements = [], 0
     for other in exercise.cases:
-        wrong = _outcome(exercise, mistake.example, other)
-        right = _outcome(exercise, exercise.solution, other)
+        answers = exercise.solution, mistake.example, function
+        right, wrong, theirs = (_outcome(exercise, answer, other) for answer in answers)
+        agreements += _same(theirs, wrong)
         if not isinstance(wrong, Fault) and not _same(wrong, right):
-            matches.append(_same(_outcome(exercise, function, other), wrong))
-    return sum(matches) / len(matches)
+            matches.append(_same(theirs, wrong))
+    # Between two mistakes that both fit, prefer the one that is also right in the same cases.
+    return sum(matches) / len(matches) - (len(exercise.cases) - agreements) / 1e6
 
 
 def _printed(trace: Trace) -> str:
