@@ -3,28 +3,15 @@
 from pathlib import Path
 
 import nbformat
-from nbgrader import preprocessors
-from traitlets.config.loader import PyFileConfigLoader
 
-TOOLS = Path(__file__).resolve().parent
-NOTEBOOKS = TOOLS.parent / "notebooks"
-STEPS = [  # those of `nbgrader generate_assignment` that need no gradebook
-    preprocessors.LockCells,
-    preprocessors.ClearSolutions,
-    preprocessors.ClearOutput,
-    preprocessors.ClearHiddenTests,
-    preprocessors.ComputeChecksums,
-    preprocessors.CheckCellMetadata,
-]
+from helpers.classroom import gradebook
+
+NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 
 
 def blank(solution: Path) -> str:
     """The text of the problem set that students get."""
-    config = PyFileConfigLoader("nbgrader_config.py", str(TOOLS)).load_config()
-    notebook = nbformat.read(solution, as_version=4)
-    for step in STEPS:
-        notebook, _ = step(config=config).preprocess(notebook, {})
-    return nbformat.writes(notebook) + "\n"
+    return nbformat.writes(gradebook.blank(nbformat.read(solution, as_version=4))) + "\n"
 
 
 if __name__ == "__main__":

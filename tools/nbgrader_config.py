@@ -1,4 +1,4 @@
-"""nbgrader's settings for this course. Copy this file into the folder that you grade in."""
+"""Settings for running nbgrader by itself, without gd-grade. Copy this into your own folder."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""The commands for a class: gd-course."""
+"""For a class: the gd-course and gd-grade commands, and translation."""

@@ -1,5 +1,6 @@
 """Checking a student's answer: `check(exercise, function)`."""
 
+import os
 from collections.abc import Callable
 
 from helpers.exercises.bank import EXERCISES
@@ -17,4 +18,9 @@ def check(name: str | Exercise, function: Callable) -> Result:
     exercise = name if isinstance(name, Exercise) else EXERCISES.get(name)
     if not exercise:
         raise ValueError(f"There is no exercise {name!r}. Choose from: {', '.join(EXERCISES)}.")
-    return judge(exercise, function)
+    result = judge(exercise, function)
+    if not result and os.environ.get("GD_GRADING"):  # a hidden test only asserts, so tell gd-grade
+        from IPython.display import publish_display_data
+
+        publish_display_data({"text/plain": repr(result)}, {"mistake": result.mistake})
+    return result
