@@ -3,9 +3,11 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.12
+  - babel>=2.10
   - ipywidgets>=8.1
   - jupyterlab>=4.2
+  - jupyterlab-language-pack-zh-CN>=4.2
   - matplotlib-base>=3.9
   - numpy>=2.0
   - openpyxl>=3.1

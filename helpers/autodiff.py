@@ -116,8 +116,19 @@ class Node(np.lib.mixins.NDArrayOperatorsMixin):  # NumPy sends every operator t
             raise TypeError(CANNOT.format(f"np.{function.__name__}"))
         return getattr(arguments[0], function.__name__)(*arguments[1:], **options)
 
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(CANNOT.format(f".{name}"))
+
+    def __repr__(self) -> str:
+        return f"Node({self._value})"
+
     def _refuse(self, *_: Any, **__: Any) -> Any:
-        raise TypeError(CANNOT.format("a value that is tested, overwritten or made a plain number"))
+        raise TypeError(
+            CANNOT.format(
+                "a value that is tested, overwritten, put in a list or an array, or made a plain "
+                "number, as helpers.half_mse does"
+            )
+        )
 
     __array__ = __float__ = __int__ = __bool__ = __setitem__ = _refuse
 

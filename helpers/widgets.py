@@ -57,7 +57,7 @@ def line_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Expl
     x, y, best = _points(x, y)
     reach = np.ptp(y) / np.ptp(x) * np.array([max(abs(x.mean()), np.ptp(x) / 2), 1])
     step = 10 ** np.floor(np.log10(reach / 50))
-    low, high, first = (np.round((best + k * reach) / step) * step for k in (-1, 1, [0.7, -0.7]))
+    low, high, first = (np.round((best + k * reach) / step) * step for k in (-1, 1, [0.25, -0.6]))
     figure, (left, right) = backdrop(2)
     plots.fit(x, y, ax=left)
     left.margins(y=0.5)
@@ -109,7 +109,7 @@ def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
     lowest = max(half_mse(best, X, y), 1e-9 * np.mean(y**2))
     figure, (left, right) = backdrop(2)
     (a, b), reach = best, np.sqrt(lowest)
-    plots.contours(X, y, window=(a - reach, a + reach, b - reach, b + reach), ax=left)
+    plots.contours(X, y, window=(a - reach, a + reach, b - reach, b + reach), ax=left, equal=True)
     _loss_axes(right, "loss above the lowest", 600, 1e-7 * lowest, np.mean(y**2))
 
     def draw(size: int, shuffle: bool, decays: bool) -> Drawing:
@@ -119,8 +119,9 @@ def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
         problem = half_mse, half_mse_gradient, [0, 0], X, y
         path = _run(*problem, learning_rate=rate, full_path=True, **settings).path[:601]
         excess = np.sum((path - best) ** 2, axis=1) / 2  # on a round bowl of curvature 1
+        floor = excess[-200:].mean() / lowest
         method = {1: "stochastic", len(y): "full batch"}.get(size, "mini-batch")
-        caption = f"{method}: the last 200 updates are {excess[-200:].mean() / lowest:.3%} too high"
+        caption = f"{method}: the last 200 updates average {floor:.3%} above the lowest loss"
         return caption, _both(left, path, right, np.maximum(excess, 1e-8 * lowest), method)
 
     return Explorer(

@@ -125,10 +125,15 @@ def sort(tmp_path):
 @pytest.mark.parametrize(
     ("name", "values", "kind"),
     [
-        ("PassengerId", [5, 9] * 30, None),
+        ("PassengerId", [5, 9, 7] * 20, None),
         ("学号", np.arange(60) ** 2 % 977, None),
         ("anything", np.random.default_rng(0).permutation(60), None),
-        ("customer", 1000 + 17 * np.arange(60), None),
+        ("customer", 41000 + np.arange(60) ** 2, None),
+        ("sqft", 500 + np.arange(60) ** 2, "number"),
+        ("customerid", np.arange(60) ** 2 % 977, None),
+        ("Has ID", ["yes", "no"] * 30, "category"),
+        ("tick", ["x", ""] * 30, "category"),
+        ("day", [20230314, 20221201] * 30, "date"),
         ("name", [f"person {i % 40}" for i in range(60)], None),
         ("constant", [1] * 60, None),
         ("year", np.arange(1950, 2010), "number"),
@@ -163,6 +168,8 @@ def test_a_copy_of_the_target_is_left_out(sort):
     [
         (["$486,900", "($1,200)", "-$5"], [486_900, -1200, -5]),
         (["1.234,50 €", "7 €", "NA"], [1234.5, 7, np.nan]),
+        (["₹12,59,000", "₹900", "₹1,000"], [1_259_000, 900, 1000]),
+        (["Jan-00", "Jul-00", ""], [2000, 2000.498, np.nan]),
         (["12%", "1e2%", "None"], [12, 100, np.nan]),
         (["01/02/2000", "31/12/2000", ""], [2000.085, 2000.999, np.nan]),
         (["2000年2月1日", "2000年12月31日", "?"], [2000.085, 2000.999, np.nan]),
@@ -219,3 +226,18 @@ def test_limits_are_refused_with_their_reason(sort, monkeypatch):
 def test_plain_numbers_have_no_exponent():
     numbers = [22_071.3, 1200, -0.000123456, 0, 4e12]
     assert list(map(plain, numbers)) == ["22,070", "1200", "-0.0001235", "0", "4,000,000,000,000"]
+
+
+def test_new_dates_must_keep_the_order_of_the_old_ones(sort):
+    kinds = sort({"c": ["31/01/2020", "01/02/2020"] * 30}, features={"c": "date"})[2]
+    assert tidy([{"C": "01/07/2020"}], kinds)["c"][0] == pytest.approx(2020.5, abs=0.01)
+    with pytest.raises(TableError, match="08/21/2020"):
+        tidy([{"c": "08/21/2020"}], kinds)
+    with pytest.raises(TableError, match="need the columns"):
+        tidy([{"d": 1}], kinds)
+
+
+@pytest.mark.parametrize("text", ["Years\n1\n2.5\n", "Years,Salary\n1,\n2.5,\n"])
+def test_new_rows_may_have_a_single_feature(tmp_path, text):
+    (tmp_path / "new.csv").write_text(text)
+    assert read_table(tmp_path / "new.csv")["Years"].tolist() == [1, 2.5]

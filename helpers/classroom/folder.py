@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from helpers.classroom.translation import translate_notebook
+
 RECORD = ".gd-course.json"  # for each file, a fingerprint of the last version that was delivered
 FIRST_LESSON = "00_start_here.ipynb"
 
@@ -37,16 +39,16 @@ def read_record(folder: Path) -> dict:
         return {"language": "en", "files": {}}
 
 
-def update(folder: Path, solutions: bool = False) -> Iterator[str]:
+def update(folder: Path, solutions: bool = False, language: str | None = None) -> Iterator[str]:
     """Copy what `folder` lacks, and deliver corrections. Yield a line for each thing to know."""
     record, copied = read_record(folder), 0
-    delivered = record["files"]
+    delivered, language = record["files"], language or record["language"]
     patterns = ["*.ipynb", "rise.css", "images/*.gif", "exercises/*.ipynb"]
     patterns += ["solutions/*.ipynb"] * (solutions or (folder / "solutions").is_dir())
     folder.mkdir(parents=True, exist_ok=True)
     for original in (path for pattern in patterns for path in sorted(originals().glob(pattern))):
         name = original.relative_to(originals()).as_posix()
-        target, content = folder / name, _for_students(original)
+        target, content = folder / name, _for_students(original, language)
         newest, last = fingerprint(content, target), delivered.get(name)
         if not os.path.lexists(target):
             write_whole(target, content)
@@ -64,8 +66,8 @@ def update(folder: Path, solutions: bool = False) -> Iterator[str]:
                 yield f"Updated {name}"
             else:
                 yield f"Kept your {name}; the new version is beside it, as {place.name}"
-        if last != newest:
-            delivered[name] = newest
+        if (last, record["language"]) != (newest, language):
+            delivered[name], record["language"] = newest, language
             write_whole(folder / RECORD, json.dumps({"format": 2} | record, indent=1).encode())
     yield f"Copied {copied} files into {folder}" if copied else f"{folder} is up to date."
 
@@ -116,11 +118,12 @@ def _beside(path: Path, number: int) -> Path:
     return path.with_stem(path.stem + {0: "", 1: " (new)"}.get(number, f" (new {number})"))
 
 
-def _for_students(original: Path) -> bytes:
+def _for_students(original: Path, language: str) -> bytes:
     """A file's content. Lessons lose their outputs, which would answer every prediction."""
     if original.suffix != ".ipynb":
         return original.read_bytes()
     notebook = json.loads(original.read_bytes())
+    translate_notebook(notebook, language)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code" and original.parent.name != "solutions":
             cell.update(outputs=[], execution_count=None)

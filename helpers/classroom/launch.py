@@ -1,11 +1,13 @@
 """The `gd-course` command: copy the course into a working folder, and open it in JupyterLab."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from helpers.classroom.folder import FIRST_LESSON, enclosing_course, originals, update
+from helpers.classroom.folder import FIRST_LESSON, enclosing_course, originals, read_record, update
+from helpers.classroom.translation import LANGUAGES, LOCALES
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -19,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("folder", nargs="?", type=Path, help=where)
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     parser.add_argument("--solutions", action="store_true", help="copy the solutions too")
+    parser.add_argument("--language", choices=LANGUAGES, help="the folder remembers it")
     parser.add_argument("--version", action="version", version=version("gradient-descent-course"))
     lab = parser.add_argument_group("passed on to JupyterLab")
     lab.add_argument("--port", type=int)
@@ -33,7 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if folder == originals():
         parser.error(f"{folder} holds the course's originals. Choose another folder.")
     try:
-        for line in update(folder, options.solutions):
+        for line in update(folder, options.solutions, options.language):
             print(line)
     except OSError as error:
         parser.exit(1, f"gd-course: cannot copy the course into {folder}: {error}\n")
@@ -44,6 +47,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _open_jupyterlab(folder: Path, flags: list[str]) -> None:
     from jupyterlab.labapp import LabApp  # slow to import, and --copy-only does not need it
 
+    # The language's folder gives JupyterLab a default for its menus, for this run only.
+    if (settings := LOCALES / LANGUAGES.get(read_record(folder)["language"], "en")).is_dir():
+        paths = [str(settings), os.environ.get("JUPYTER_CONFIG_PATH")]
+        os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
     # JupyterLab leaves checkpoints wherever it has been, and reopens the tabs that were open.
     opened = [*folder.glob(".ipynb_checkpoints"), *folder.glob("*/.ipynb_checkpoints")]
     first = [] if opened else [f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]

@@ -1,4 +1,4 @@
-"""A Jupyter server extension, which `saving.json` turns on: save explorers as still pictures.
+"""A Jupyter server extension, turned on under `jupyter/`, that saves explorers as pictures.
 
 Sliders die with their kernel. Left in a saved notebook, they would show tomorrow as "Error
 displaying widget", in place of the picture that is stored beside them.

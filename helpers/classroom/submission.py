@@ -17,7 +17,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from nbgrader.preprocessors import Execute
 from nbgrader.utils import is_grade, is_solution
 
-from helpers.classroom.translation import _
+from helpers.classroom.translation import N_, _
 
 MOST_MEGABYTES, MOST_OUTPUTS = 50, 200
 
@@ -108,5 +108,5 @@ def verdict(test: NotebookNode) -> tuple[str, str]:
             return name, output.data["text/plain"]
     kind = errors[0].ename
     if kind in ("CellTimeoutError", "KernelDied", "KeyboardInterrupt"):
-        return "wrote code that did not finish", _("Your notebook did not finish this test.")
+        return N_("wrote code that did not finish"), _("Your notebook did not finish this test.")
     return f"raised {kind}", f"{kind}: {errors[0].evalue:.300}"

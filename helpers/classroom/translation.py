@@ -43,6 +43,11 @@ def _(text: str) -> str:
     )
 
 
+def N_(text: str) -> str:
+    """Mark a text for the catalogue. It is translated later, by whoever shows it."""
+    return text
+
+
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
     """Within this block, messages are in this language."""
@@ -53,38 +58,44 @@ def speaking(language: str) -> Iterator[None]:
         _chosen.reset(token)
 
 
-def translate_notebook(notebook: dict, say: Callable[[str], str]) -> None:
-    """Replace, in place, every text that teaches by `say(text)`. No code is changed.
+def translate_notebook(notebook: dict, language: str) -> None:
+    """Put a notebook into another language, in place."""
+    if language != "en":
+        notebook["metadata"]["gd_language"] = language  # gd-grade writes its feedback in it
+        replace_texts(notebook, lambda text: catalogue(language).get(text, text))
 
-    The texts are paragraphs, alt text, comments, docstrings, and in a cell tagged "messages",
-    the strings that are sentences.
+
+def replace_texts(notebook: dict, say: Callable[[str], str]) -> None:
+    """Replace each paragraph, alt text and comment by `say(text)`, in place.
+
+    In a cell tagged "messages", the sentences that it prints are replaced too.
     """
     for cell in notebook["cells"]:
         source, metadata = "".join(cell["source"]), cell["metadata"]
         if cell["cell_type"] == "code":
-            source = _translate_code(source, say, "messages" in metadata.get("tags", []))
+            source = _in_code(source, say, "messages" in metadata.get("tags", []))
         else:
-            source = "\n\n".join(_translate_paragraph(part, say) for part in source.split("\n\n"))
+            parts = re.split(r"(?s)(```python\n.*?```|\n\n)", source)
+            source = "".join(_in_markdown(part, say) for part in parts)
         cell["source"] = source.splitlines(keepends=True)
         with suppress(KeyError):
             metadata["mystnb"]["image"]["alt"] = say(metadata["mystnb"]["image"]["alt"])
 
 
-def _translate_paragraph(text: str, say: Callable[[str], str]) -> str:
-    if text.startswith("```") or re.search(r"  # \d", text):  # a listing
-        return text
-    is_fixed = re.fullmatch(r"\$\$.*\$\$|</details>|YOUR ANSWER HERE|\s*", text, re.S)
-    return text if is_fixed else say(text)
+def _in_markdown(part: str, say: Callable[[str], str]) -> str:
+    if part.startswith("```python"):
+        return "```" + _in_code(part[3:-3], say, messages=False) + "```"
+    fixed = re.fullmatch(r"(?s)\$\$[^$]*\$\$|</details>|YOUR ANSWER HERE|\s*", part)
+    return part if fixed else say(part)
 
 
-def _translate_code(source: str, say: Callable[[str], str], messages: bool) -> str:
+def _in_code(source: str, say: Callable[[str], str], messages: bool) -> str:
+    forms = {tokenize.COMMENT: r"(?<=^# )(?!YOUR CODE).*[a-z]{2}.*"}
+    forms |= {tokenize.STRING: r'(?<=^")[A-Z][a-z]* .+(?="$)'} if messages else {}
     lines = source.splitlines(keepends=True)
     for token in reversed(list(tokenize.generate_tokens(io.StringIO(source).readline))):
-        forms = {tokenize.COMMENT: r"(# )(?!YOUR CODE)(.*[a-z]{2}.*)()"}
-        forms[tokenize.STRING] = r'(""")(.+)(""")' + r'|(")([A-Z][a-z]* .+)(")' * messages
-        if found := re.fullmatch(forms.get(token.type, "(?!)"), token.string):
-            opening, text, closing = (part for part in found.groups() if part is not None)
+        if token.type in forms:
             (row, start), end = token.start, token.end[1]
-            line = lines[row - 1]
-            lines[row - 1] = line[:start] + opening + say(text) + closing + line[end:]
+            text = re.sub(forms[token.type], lambda found: say(found[0]), token.string)
+            lines[row - 1] = lines[row - 1][:start] + text + lines[row - 1][end:]
     return "".join(lines)

@@ -17,18 +17,18 @@ from typing import Any
 
 import numpy as np
 
-from helpers.classroom.translation import _
+from helpers.classroom.translation import N_, _
 from helpers.exercises.declaration import Case
 
 MOST_ITEMS, MOST_STEPS, MOST_SECONDS = 10_000, 4_000_000, 15  # far more than a right answer needs
 LIBRARIES = {"helpers", "numpy", "scipy", "sklearn", "pandas", *sys.stdlib_module_names}
-BLANK = "left it blank"
+BLANK = N_("left it blank")
 
 
 class Fault(BaseException):  # so that a student's `except Exception` cannot swallow it
     """A call that gave no usable answer: a message for the student, and a name for the class."""
 
-    def __init__(self, message: str, name: str = "returned the wrong kind of thing") -> None:
+    def __init__(self, message: str, name: str = N_("returned the wrong kind of thing")) -> None:
         super().__init__(message)
         self.name = name
 
@@ -54,14 +54,14 @@ def call(function: Callable, case: Case, trace: Trace) -> Any:
                 answer = list(islice(answer, MOST_ITEMS))
                 if len(answer) == MOST_ITEMS:
                     endless = _("your generator never ends. It should stop after one pass.")
-                    raise Fault(endless, "wrote an endless loop")
+                    raise Fault(endless, N_("wrote an endless loop"))
     except NotImplementedError:
         raise blank from None
     except (Exception, SystemExit) as error:
         raise _explain(error) from None
     if answer is None or answer is Ellipsis:
         nothing = Fault(
-            _("your function returned None. Is a `return` missing?"), "forgot to return"
+            _("your function returned None. Is a `return` missing?"), N_("forgot to return")
         )
         raise blank if _does_nothing(function) else nothing
     for name, before in case.items():
@@ -70,7 +70,7 @@ def call(function: Callable, case: Case, trace: Trace) -> Any:
                 "your function changed its input `{name}`, which the caller still needs. "
                 "`a -= b` and `a[0] = 0` alter `a` itself, under any name: work on `a.copy()`."
             )
-            raise Fault(message.format(name=name), "changed an input")
+            raise Fault(message.format(name=name), N_("changed an input"))
     return answer
 
 
@@ -81,10 +81,10 @@ def _explain(error: BaseException) -> Fault:
     line, kind, said = "".join(step.line or "" for step in last), type(error).__name__, str(error)
     tip, name = "", f"raised {kind}"
     if "bitwise_xor" in said or "for ^" in said:
-        tip, name = _("In Python, a power is written `**`, not `^`."), "wrote ^ for a power"
+        tip, name = _("In Python, a power is written `**`, not `^`."), N_("wrote ^ for a power")
     elif "matmul" in said or "not aligned" in said:
         tip = _("`A @ B` needs as many columns in `A` as rows in `B`. Is a `.T` missing?")
-        name = "multiplied tables whose shapes do not fit"
+        name = N_("multiplied tables whose shapes do not fit")
     elif "broadcast" in said and ("newaxis" in line or "None" in line or ",1)" in said):
         tip = _("A column needs one entry for each row of the other array. Print each .shape.")
     elif "broadcast" in said:
@@ -92,7 +92,10 @@ def _explain(error: BaseException) -> Fault:
             "Print each .shape. A flat array lines up with the columns of a table, not its rows."
         )
     elif "truth value of an array" in said:
-        tip = _("`if` and `while` take one value. Try np.any, np.all or np.where.")
+        tip = _(
+            "`if` and `while` take one value. To choose for each entry, use np.where. To ask "
+            "about all the entries, use np.all."
+        )
     elif "values to unpack" in said:
         tip = _("Does your code assume a particular number of columns?")
     message = _("your function raised {error}").format(error=f"{kind}: {said.strip():.300}")
@@ -108,7 +111,7 @@ def _fuse(trace: Trace) -> Iterator[None]:
     def tick(frame: FrameType, event: str, _value: object) -> Any:
         if next(steps) > MOST_STEPS or time.monotonic() > deadline:
             message = _("your function never finishes. Does each loop move towards its end?")
-            raise Fault(message, "wrote an endless loop")
+            raise Fault(message, N_("wrote an endless loop"))
         if event == "call":
             trace.called.add(frame.f_code)
             if not _is_students(frame):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.classroom.translation import _
+from helpers.classroom.translation import N_, _
 from helpers.exercises.calling import BLANK, Fault, Trace, call
 from helpers.exercises.declaration import Case, Exercise, Mistake, fill
 
@@ -54,7 +54,7 @@ def judge(exercise: Exercise, function: Callable) -> Result:
         if any(trace.used(helper) for trace in traces):
             message = _("the results are right, but `{name}` did the work. Write it yourself.")
             name = helper.__qualname__.split(".")[0]
-            return failed(Fault(message.format(name=name), "called the ready-made function"))
+            return failed(Fault(message.format(name=name), N_("called the ready-made function")))
     praise = _("correct on all {count} test inputs.").format(count=len(exercise.cases))
     return Result(True, f"{exercise.name}: {praise}", "")
 
@@ -114,7 +114,7 @@ def _explain(
     if known := {i: score for i, m in enumerate(exercise.mistakes) if (score := likeness(m)) > 0.5}:
         mistake = exercise.mistakes[max(known, key=lambda i: known[i])]
         return Fault(fill(_(mistake.hint), case), mistake.name or mistake.hint)
-    parts, name = exercise.parts, "returned the wrong shape"
+    parts, name = exercise.parts, N_("returned the wrong shape")
     if not comparable and parts and not (_shape(actual) and len(actual) == len(parts)):
         order = _("return {count} values, in this order: {parts}.")
         return Fault(order.format(count=len(parts), parts=", ".join(parts)), name)
@@ -124,9 +124,9 @@ def _explain(
         problem = _("your answer has shape {yours}, but should have shape {right}.")
     elif isinstance(actual, np.ndarray) and not np.isfinite(actual).all():
         problem = _("your answer holds NaN or infinity. Look for 0/0, log(0) or a huge exp.")
-        name = "returned NaN or infinity"
+        name = N_("returned NaN or infinity")
     else:
-        problem, name = _("not right yet."), "made a mistake that has no name yet"
+        problem, name = _("not right yet."), N_("made a mistake that has no name yet")
     values = _line("expected", expected) + _line("yours", actual)
     if parts:
         values = "".join(

@@ -17,7 +17,7 @@ from helpers.classroom.translation import _
 from helpers.plots.account import DescribedFigure
 
 METHOD_COLOURS = {  # from Okabe and Ito's palette
-    **dict.fromkeys(["full batch", "batch", "plain"], "#0072B2"),
+    **dict.fromkeys(["full batch", "batch", "plain", "plain descent"], "#0072B2"),
     "stochastic": "#D55E00",
     "mini-batch": "#009E73",
     "momentum": "#CC79A7",

@@ -1,6 +1,6 @@
 """From a student's file to features and a target, and from a fitted model back to tables."""
 
-from helpers.tables.columns import choose_columns, sort_columns, tidy
+from helpers.tables.columns import choose_columns, require_enough_rows, sort_columns, tidy
 from helpers.tables.example import bicycles
 from helpers.tables.files import read_table, save_table
 from helpers.tables.results import coefficients, plain
@@ -13,6 +13,7 @@ __all__ = [
     "coefficients",
     "plain",
     "read_table",
+    "require_enough_rows",
     "save_table",
     "sort_columns",
     "tidy",

@@ -10,6 +10,7 @@ from pandas.api.types import is_numeric_dtype
 from helpers.classroom.translation import _
 from helpers.tables.files import misread
 from helpers.tables.values import (
+    COMPACT,
     DAY_AND_MONTH,
     GAPS,
     TableError,
@@ -50,6 +51,7 @@ def sort_columns(
     for name, kind in chosen.items():
         try:
             kind = kind or _kind(rows, name)
+            kind = _date_order(rows, name) if kind == "date" else kind
             if features is None and (reason := _reason_to_leave(rows[name], kind, y)):
                 reasons[name] = reason
             else:
@@ -76,6 +78,11 @@ def sort_columns(
         gaps = rows[name].isna().sum()
         verdict = _("left out: {why}").format(why=reasons[name]) if name in reasons else kind
         print(f"  {name!s:<22} {verdict}" + _(" (gaps: {count})").format(count=gaps) * bool(gaps))
+    if unnamed := [name for name in table if name != target and name not in chosen]:
+        print(_("Left out, as not in FEATURES: {names}").format(names=unnamed))
+    if (repeats := rows.duplicated().sum()) > len(rows) / 20:
+        advice = _("{count} rows repeat earlier ones. If they are copies, delete them: they leak.")
+        print(advice.format(count=repeats))
     kinds = {name: kind for name, kind in kinds.items() if name not in reasons}
     _check_size(rows, kinds)
     return rows[list(kinds)], y, kinds
@@ -87,6 +94,10 @@ def tidy(rows: pd.DataFrame, kinds: Kinds) -> pd.DataFrame:
     It learns nothing from the rows, so it cannot leak.
     """
     rows = pd.DataFrame(rows) if not isinstance(rows, pd.DataFrame) else rows
+    present = {str(name).strip().casefold() for name in rows}
+    if missing := [name for name in kinds if str(name).strip().casefold() not in present]:
+        message = _("These rows need the columns {missing}, but have {columns}. A gap may be None.")
+        raise TableError(message.format(missing=missing, columns=list(rows.columns)[:60]))
     return pd.DataFrame({str(c): _convert(rows, _find(rows, c), k) for c, k in kinds.items()})
 
 
@@ -103,6 +114,12 @@ def choose_columns(
     return X[complete], y[complete]
 
 
+def require_enough_rows(y: pd.Series, classes: bool) -> None:
+    """Refuse a table that is too small to be split, and then split again into folds."""
+    if len(y) < 10 or classes and sum(y.value_counts() >= 4) < 2:
+        raise TableError(_("Too few rows: we need 10, and 4 in each of two classes."))
+
+
 def _find(table: pd.DataFrame, name: Hashable) -> Hashable:
     if name in table.columns:
         return name
@@ -115,27 +132,32 @@ def _find(table: pd.DataFrame, name: Hashable) -> Hashable:
 
 def _kind(table: pd.DataFrame, name: Hashable) -> str:
     column = table[name]
-    if re.search("(?i)zip|post(al)?.?code|邮编", str(name)):
+    if re.search("(?i)zip|post(al)?.?code|邮编", str(name)) or column.nunique() == 1:
         return "category"
     if is_numeric_dtype(column) or name in table.attrs.get("unclear", []):
-        return "number"
+        compact = column.count() and written(column[:500]).str.fullmatch(rf"{COMPACT}(\.0)?").all()
+        return "date" if compact else "number"
     values = written(column)
-    if len(values) and as_years(values[:200], False).notna().mean() > 0.8:
-        parts = values.str.extract(DAY_AND_MONTH).dropna().astype(int)
-        day_first, month_first = (parts > 12).any() if len(parts) else (False, True)
-        if day_first == month_first and table.attrs.get("dayfirst") is None:
-            message = _(
-                "Column {name!r} holds dates such as {value!r}. Say in OPTIONS whether the day "
-                "comes first: dayfirst=True or dayfirst=False."
-            )
-            raise TableError(message.format(name=name, value=values.iloc[0]))
-        day_first = table.attrs["dayfirst"] if day_first == month_first else day_first
-        return "date, day first" if day_first else "date"
+    if any(as_years(values[:200], order).notna().mean() > 0.8 for order in (False, True)):
+        return "date"
     # Numbers with a few stray words are a fault to mend, but "0, 1, 2, 3+" is a category.
     strays, few = as_numbers(values).isna().sum(), len(values) <= min(10, len(column) / 3)
     mostly = strays < len(values) / 2 and strays <= max(3, len(values) / 10)
     coded = values.str.fullmatch(r"0\d+|\d{16,}").any()
     return "number" if mostly and not coded and (not few or not strays) else "category"
+
+
+def _date_order(table: pd.DataFrame, name: Hashable) -> str:
+    values = written(table[name])
+    parts = values.str.extract(DAY_AND_MONTH).dropna().astype(int)
+    day_first, month_first = (parts > 12).any() if len(parts) else (False, True)
+    if day_first == month_first and (day_first := table.attrs.get("dayfirst")) is None:
+        message = _(
+            "Column {name!r} holds dates such as {value!r}. Say in OPTIONS whether the day "
+            "comes first: dayfirst=True or dayfirst=False."
+        )
+        raise TableError(message.format(name=name, value=values.iloc[0]))
+    return "date, day first" if day_first else "date"
 
 
 def _convert(table: pd.DataFrame, name: Hashable, kind: str) -> pd.Series:
@@ -157,19 +179,26 @@ def _convert(table: pd.DataFrame, name: Hashable, kind: str) -> pd.Series:
     unread = ~np.isfinite(found.to_numpy()) & column.notna().to_numpy()
     if unread.any() and (strays := written(column[unread]).tolist()):
         message = _(
-            "Column {name!r} holds {values}, which it cannot read. Correct the file; or, if those "
-            "mark gaps, put na_values={values} in OPTIONS."
+            "Column {name!r} holds {values}, which cannot be read like its other values ({count} "
+            "such in all). Correct them, or leave the column out of FEATURES. If they mark gaps, "
+            "put na_values={values} in OPTIONS."
         )
-        if kind == "target" and found.count() < column.count() / 2:
+        if (
+            kind == "target"
+            and not found.count() > column.count() / 2
+            and column.nunique() <= MOST_CLASSES
+        ):
             message = _('The target {name!r} holds {values}. For classes, set TASK = "class".')
-        raise TableError(message.format(name=name, values=strays[:5]))
+        raise TableError(message.format(name=name, values=strays[:5], count=len(strays)))
     return found
 
 
 def _is_id(values: pd.Series, kind: str) -> bool:
     """Does its name say so? A name such as "No." counts only if no value repeats."""
     name = re.sub("([a-z])([A-Z])", r"\1 \2", str(values.name)).replace("_", " ").strip()
-    serial = re.search(r"(?i)^Unnamed: |\b(no|nr|num|number|index|idx|key|code|row)\W*$|#", name)
+    serial = re.search(
+        r"(?i)^Unnamed: |\b(no|nr|num|number|index|idx|key|code|row)\W*$|#|id$|phone", name
+    )
     if serial and values.is_unique and (kind != "number" or (as_numbers(values) % 1 == 0).all()):
         return True
     return bool(re.search(r"(?i)\bu?u?id\W*$|^id\b|[编学序工]号", name))
@@ -178,20 +207,23 @@ def _is_id(values: pd.Series, kind: str) -> bool:
 def _reason_to_leave(column: pd.Series, kind: str, y: pd.Series) -> str:
     values = column.dropna()
     m, levels = len(values), values.nunique()
-    if levels < 2:
+    if levels + (0 < m < len(column)) < 2:  # a tick and a blank are two levels
         return _("it never changes")
-    if _is_id(values, kind):
+    if (levels > 2 or levels == m) and _is_id(values, kind):
         return _("it is an id")
     if kind == "number" and levels == m and ((x := as_numbers(values)) % 1 == 0).all():
-        dense = m >= 10 and x.max() - x.min() < 1.5 * m
-        rising = m >= 50 and x.is_monotonic_increasing
+        in_order, span = x.is_monotonic_increasing or x.is_monotonic_decreasing, x.max() - x.min()
+        dense = m >= 10 and (span == m - 1 or span < 2 * m and (in_order or m >= 100))
+        rising = (
+            m >= 50 and in_order and x.min() >= 10_000 and span < x.min()
+        )  # as 41007, 41019, ...
         years = x.between(1700, 2200).all() or re.search("(?i)year|年", str(column.name))
         if (dense or rising) and not years:
             return _("it numbers the rows")
     if kind == "category":
         covered = as_words(values).value_counts()[:MOST_LEVELS].sum()
         if levels > max(m / 2, 2) or covered < m / 2:
-            return _("it is free text, or a name")
+            return _("it is text that seldom repeats")
     same_groups = (
         levels == y.nunique() == len(pd.concat([column, y], axis=1).dropna().drop_duplicates())
     )
@@ -227,7 +259,8 @@ def _labels(table: pd.DataFrame, name: Hashable) -> pd.Series:
     levels, fractions = y.nunique(), y.dtype.kind == "f" and (y.dropna() % 1 != 0).any()
     if levels > min(max(y.count() / 2, 2), MOST_CLASSES) or levels < 2:
         message = _(
-            "The target {name!r} has {levels} different values in {rows} rows. There must be 2 to "
+            "The target {name!r} has {levels} different values in the {rows} rows that have one. "
+            "There must be 2 to "
             "{most} classes, and they must repeat, as an id does not. For an amount, set "
             'TASK = "number".'
         )

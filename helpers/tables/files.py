@@ -17,7 +17,7 @@ from helpers.tables.values import TableError, numbers, written
 
 MOST_MEGABYTES, MOST_ROWS = 200, 250_000
 TOTAL = r"(?i)((grand |sub-?)?totals?|合计|总计|小计)\W*"
-MEAN = r"(?i)(sum|average|mean|平均值?)\W*"
+MEAN = r"(?i)(\w+ )?(sum|total|average|mean|median|min|max|平均[值分]?)\W*"
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
@@ -38,6 +38,8 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     with path.open("rb") as file:
         start = b"" if path.suffix.lower() == ".xlsx" else file.read(4096)
     blank_lines = start[: len(start) - len(start.lstrip())].count(b"\n")  # sep=None fails on them
+    if re.match(rb"\s*\w+\r?\n", start) and "delimiter" not in options:  # it would split one name
+        options = {"sep": ","} | options
     table = _read(path, {"skiprows": blank_lines} | options)
     if len(table) > MOST_ROWS:
         raise TableError(too_large)
@@ -46,7 +48,8 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
             table[name] = table[name].str.strip().replace("", np.nan)
     _check_header(table, told="header" in options or "names" in options)
     # A line with nothing after its first cell is empty, or a note such as the source.
-    table = table[table.iloc[:, 1:].notna().any(axis=1) | table.iloc[:, 0].str.match(r"-?[\d.,]+$")]
+    first, rest = table.iloc[:, 0], table.iloc[:, 1:].notna().any(axis=1)
+    table = table[rest | first.str.match(r"-?[\d.,]+$") | first.notna() & (not rest.any())]
     if table.empty:
         raise TableError(_("{path} has no rows of data.").format(path=path))
     # Between spaces a cell cannot be left empty, so an empty last column means a name too many.
@@ -118,8 +121,7 @@ def _check_header(table: pd.DataFrame, told: bool) -> None:
     names = [str(name).strip() for name in table.columns]
     given = [name for name in names if not name.startswith("Unnamed: ")]
     unseparated = sum(name.count(";") + name.count("\t") for name in names) >= len(names)
-    lonely = len(table) and table.iloc[:, 1:].isna().all(axis=None)
-    if len(names) < 2 or not told and (len(given) < 2 or unseparated or lonely):
+    if not told and (unseparated or len(given) < min(2, len(names))):
         raise misread(_("The column names were read as {names}.").format(names=names[:12]))
     if not told and any(re.fullmatch(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?", n) for n in names):
         message = _(
@@ -182,7 +184,7 @@ def _check_rows(table: pd.DataFrame) -> None:
         counts = column.dropna().astype(str).value_counts()
         rare, once = counts.index[counts <= max(len(table) / 20, 1)], counts.index[counts == 1]
         suspects += list(table.index[column.isin(rare[rare.str.fullmatch(TOTAL)])])
-        suspects += list(table.index[-3:][column[-3:].isin(once[once.str.fullmatch(MEAN)])])
+        suspects += list(table.index[-5:][column[-5:].isin(once[once.str.fullmatch(MEAN)])])
     if suspects:
         message = _(
             "The row '{row}' seems to sum up the others. Delete it from the file, or stop before "

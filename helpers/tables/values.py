@@ -11,6 +11,7 @@ GAPS_AMONG_NUMBERS = {*GAPS, "na", "none", "missing", "unknown"}  # among words,
 MONEY = "[$€£¥₹]"
 NUMBER_AND_UNIT = rf"^({MONEY}?) ?([-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?) ?([^\d]*)$"
 DAY_AND_MONTH = r"^(\d\d?)[-/.](\d\d?)[-/.]\d\d"
+COMPACT = r"((?:19|20)\d\d)(0\d|1[012])([0-3]\d)"  # 20230314
 MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 DATE = rf"(?i)\d{{4}}[-/.年]\d\d?\b|\d{{4}}年|{DAY_AND_MONTH}|(\d\d?[- ])?({MONTHS})\w*[-,. ]+\d"
 
@@ -41,7 +42,7 @@ def numbers(values: pd.Series, decimal: str) -> pd.Series:
     units = parts[0] + parts[2]
     commonest = units[units != ""].mode()[:1] if (units.fillna("") != "").mean() > 0.5 else []
     point, group = re.escape(decimal), "[,' ]" if decimal == "." else "[.' ]"
-    form = rf"[-+]?([1-9]\d{{0,2}}({group}\d{{3}})+|\d*)({point}\d*)?([eE][-+]?\d+)?"
+    form = rf"[-+]?([1-9]\d{{0,2}}(,\d\d(?=,))*({group}\d{{3}})+|\d*)({point}\d*)?([eE][-+]?\d+)?"
     good = parts[1].str.fullmatch(form, na=False) & units.isin(["", *commonest])
     digits = parts[1].where(good).str.replace(group, "", regex=True).str.replace(decimal, ".")
     return digits.astype(float).replace([np.inf, -np.inf], np.nan)
@@ -59,15 +60,22 @@ def as_numbers(column: pd.Series) -> pd.Series:
 def as_years(column: pd.Series, day_first: bool) -> pd.Series:
     """Dates as numbers, such as 2020.5. Whatever is not a date becomes NaN."""
     values = written(column).str.replace("[年月]", "-", regex=True).str.rstrip("-日")
-    values = values.where(values.str.match(DATE) | values.str.match(r"\d{4}-"))
+    values = values.str.replace(rf"^{COMPACT}(?:\.0)?$", r"\1-\2-\3", regex=True)
+    values = values.where(values.str.match(DATE))
+    values = values.str.replace(r"^([A-Za-z]+-\d\d)$", r"1-\1", regex=True)  # Excel's Jan-15
     if day_first:
         values = values.str.replace(r"^(\d\d?)[-/.](\d\d?)[-/.]", r"\2/\1/", regex=True)
+    values = values.mask(values.str.extract(DAY_AND_MONTH)[0].astype(float) > 12)  # no such month
     dates = pd.to_datetime(values, format="mixed", errors="coerce", utc=True)
+    dates = dates.where(dates.dt.year > 1000)  # no year was written
     days = (dates - pd.Timestamp("2000", tz="UTC")).dt.total_seconds() / 86400
     return column.map(str).map(2000 + days / 365.2425).astype(float)
 
 
 def as_words(column: pd.Series) -> pd.Series:
     """Categories as text, so that "Red" is "red " and 3 is 3.0. A gap becomes NaN."""
-    words = {v: re.sub(r"\.0$", "", str(v).strip().casefold()) for v in column.dropna().unique()}
+    words = {
+        v: re.sub(r"^0+(?=\d+$)|\.0$", "", str(v).strip().casefold())
+        for v in column.dropna().unique()
+    }
     return column.map({v: word for v, word in words.items() if word not in GAPS}).astype(object)

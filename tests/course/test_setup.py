@@ -14,7 +14,7 @@ def test_conda_and_pip_install_the_same_course():
     testing = [
         n for n in project["optional-dependencies"]["test"] if n.startswith(("pytest", "nbval"))
     ]
-    expected = {"python" + project["requires-python"], "pip", *project["dependencies"], *testing}
+    expected = {"python=3.12", "pip", *project["dependencies"], *testing}
     assert {name.replace("matplotlib-base", "matplotlib") for name in conda} == expected
     assert pip == {"pip": ["-e ."]}
 

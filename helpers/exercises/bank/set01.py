@@ -238,6 +238,20 @@ DESCENT_LOOP = Exercise(
             "you take one more step after the gradient is already small. Test before you step.",
             name="tested after the step",
         ),
+        Mistake(
+            lambda *arguments: descent_loop(*arguments)[::-1],
+            "your two answers are the wrong way round. Return theta first.",
+            name="swapped the two answers",
+        ),
+        Mistake(
+            lambda *arguments: (
+                (end := descent_loop(*arguments))[0],
+                min(end[1], arguments[-1] - 1),
+            ),
+            "when the loop runs to its end, your count is one too low. A `for` loop's last index "
+            "is one less than its length.",
+            name="counted the updates wrongly",
+        ),
     ],
     parts=("theta", "updates"),
     forbidden=[steps],

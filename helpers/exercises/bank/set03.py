@@ -274,6 +274,11 @@ SGD_LOOP = Exercise(
             "you use the first rate in every epoch. Each epoch has its own.",
             name="never lowered the rate",
         ),
+        Mistake(
+            lambda t, X, y, rates, *more: sgd_loop(t, X, y, rates[:1], *more),
+            "only the first epoch runs. Is your `return` inside the loop?",
+            name="returned from inside the loop",
+        ),
     ],
     forbidden=[steps],
 )

@@ -23,7 +23,10 @@ HINGE_FEATURES = Exercise(
     "hinge_features",
     hinge_features,
     [{"x": np.array([0.0, 1, 3]), "knots": np.array([0.5, 2])}]
-    + [{"x": numbers(m), "knots": np.sort(numbers(k)) / 3} for m, k in [(5, 1), (4, 4), (137, 6)]],
+    + [
+        {"x": numbers(m), "knots": np.sort(numbers(k)) / 3}
+        for m, k in [(5, 1), (4, 4), (137, 6), (3, 0)]
+    ],
     [
         variant(
             hinge_features,
@@ -118,8 +121,10 @@ SIMPLEST_GOOD_MODEL = Exercise(
             ([8, 4.5, 3.6, 3, 3.4, 3.5, 9], [-2, 2, 2, -2]),
             ([2, 5, 6], [-1, 0, 1]),
             ([7, 6, 3], [1, -1]),
+            ([9, 8, 7, 6, 5.5, 5.6, 7, 8, 5], [-1, 1]),
         ]
-    ],
+    ]
+    + [{"errors": np.array([[1, 11], [5.25, 5.25], [4, 6]])}],
     [
         Mistake(
             lambda errors: errors.mean(axis=1).argmin(),
