@@ -1,6 +1,7 @@
 """gd-grade, on a teacher's own exercise and a class of awkward files."""
 
 import copy
+import re
 import shutil
 
 import nbformat
@@ -44,10 +45,11 @@ class Homework:
         main([str(self.folder / "set.ipynb"), str(self.inbox), f"--out={self.out}", "--timeout=4"])
         return pd.read_csv(self.out / "grades.csv").set_index("student")
 
-    def submit(self, name, code=RIGHT, words=None, change=lambda cells: None):
+    def submit(self, name, code=RIGHT, words=None, change=lambda cells: None, language="en"):
         notebook = nbformat.read(self.out / "handout.ipynb", 4)
         notebook.cells[0].source = code
         notebook.cells[2].source = words or notebook.cells[2].source
+        notebook.metadata.gd_language = language
         change(notebook.cells)
         (self.inbox / f"{name}.ipynb").write_text(nbformat.v4.writes(notebook), "utf-8")
 
@@ -70,6 +72,7 @@ def homework(tmp_path_factory):
         "=noisy & co (1)", RIGHT.replace(":\n", ":\n    import sys; print(1, file=sys.stderr)\n")
     )
     work.submit("skipper", WRONG, "An answer.", change=skip_the_test)
+    work.submit("李明", "def mean(v):\n    pass", language="zh")
     work.submit("deleter", WRONG, change=lambda cells: cells.pop(1))
     work.submit("looper", RIGHT + "\nwhile True: print('x')")
     work.submit("crasher", RIGHT + "\nimport os; os._exit(1)", "An answer.")
@@ -83,7 +86,12 @@ def homework(tmp_path_factory):
 def test_every_file_gets_its_right_mark(homework):
     table = homework.table
     full = dict.fromkeys(["王芳", "pasted", "'=noisy & co (1)", "looper"], 2)
-    assert table["total"].dropna().to_dict() == full | {"skipper": 0, "deleter": 0, "crasher": 0}
+    assert table["total"].dropna().to_dict() == full | {
+        "李明": 0,
+        "skipper": 0,
+        "deleter": 0,
+        "crasher": 0,
+    }
     assert table["note"][["broken", "other", "essay.pdf"]].str.contains("Could not be graded").all()
     assert table["to mark"].dropna().to_dict() == dict.fromkeys(
         ["王芳", "skipper", "crasher"], "why"
@@ -96,12 +104,15 @@ def test_students_get_the_hint_but_never_the_answer(homework):
     handout = (homework.out / "handout.ipynb").read_text("utf-8")
     assert "divide by x^{1}." in feedback
     assert not any(secret in feedback + handout for secret in ("MEAN", "len(v)", "Because"))
+    assert re.search(
+        "○ mean: [一-鿿]", (homework.out / "feedback" / "李明.html").read_text("utf-8")
+    )
     assert "&lt;script&gt;" in (homework.out / "feedback" / "王芳.html").read_text("utf-8")
 
 
 def test_the_report_ranks_the_mistakes_by_name(homework):
     report = (homework.out / "report.html").read_text("utf-8")
-    assert report.index("2 of 7 summed where they should average") < report.index("1 of 7 wrote")
+    assert report.index("2 of 8 summed where they should average") < report.index("1 of 8 wrote")
 
 
 def test_running_again_takes_in_new_work_and_loses_no_mark(homework, tmp_path):

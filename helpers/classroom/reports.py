@@ -86,7 +86,7 @@ def _report(table: pd.DataFrame, mistakes: dict) -> list[tuple[str, str]]:
     students = {mistake: len(set().union(*where.values())) for mistake, where in mistakes.items()}
     for mistake in sorted(students, key=lambda name: (-students[name], name))[:15]:
         line = _("{count} of {total} {mistake}").format(
-            count=students[mistake], total=len(graded), mistake=_(mistake)
+            count=students[mistake], total=len(graded), mistake=_name(mistake)
         )
         where = ", ".join(f"{problem}: {len(who)}" for problem, who in mistakes[mistake].items())
         parts.append(("p", f"{line} ({where})"))
@@ -96,6 +96,11 @@ def _report(table: pd.DataFrame, mistakes: dict) -> list[tuple[str, str]]:
     if failed := table["student"][table["total"].isna()].tolist():
         parts += [("h2", _("Not graded; see grades.csv")), ("p", ", ".join(failed))]
     return parts
+
+
+def _name(mistake: str) -> str:
+    error = mistake.removeprefix("raised ")
+    return _(mistake) if error == mistake else _("raised {error}").format(error=error)
 
 
 def _page(title: str, parts: list[tuple[str, str]]) -> bytes:

@@ -23,7 +23,7 @@ def git(*arguments):
 NAMES = git("ls-tree", "-r", "--name-only", RELEASE, "notebooks").decode().split()
 
 
-@pytest.mark.released
+@pytest.mark.ci
 @pytest.mark.parametrize("name", [name for name in NAMES if name.endswith(".ipynb")])
 def test_a_released_notebook_runs_quietly(name, tmp_path):
     notebook = nbformat.reads(git("show", f"{RELEASE}:{name}").decode(), 4)
