@@ -90,7 +90,7 @@ def _report(table: pd.DataFrame, mistakes: dict) -> list[tuple[str, str]]:
         )
         where = ", ".join(f"{problem}: {len(who)}" for problem, who in mistakes[mistake].items())
         parts.append(("p", f"{line} ({where})"))
-    means = graded.filter(regex=r"^\[").mean().dropna()
+    means = graded.filter(regex=r"^\[").dropna(axis=1).mean().dropna()  # once it is all marked
     parts.append(("h2", _("The mean mark for each problem")))
     parts.append(("p", ", ".join(f"{name[1:-1]} {mean:.1f}" for name, mean in means.items())))
     if failed := table["student"][table["total"].isna()].tolist():

@@ -117,7 +117,7 @@ def choose_columns(
 def require_enough_rows(y: pd.Series, classes: bool) -> None:
     """Refuse a table that is too small to be split, and then split again into folds."""
     if len(y) < 10 or classes and sum(y.value_counts() >= 4) < 2:
-        raise TableError(_("Too few rows: we need 10. For classes, two of them need 4 rows each."))
+        raise TableError(_("Too few rows: we need 10. At least two classes need 4 rows each."))
 
 
 def _find(table: pd.DataFrame, name: Hashable) -> Hashable:
