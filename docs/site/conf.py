@@ -16,6 +16,7 @@ html_theme_options = {
     "article_header_end": ["language.html", "article-header-buttons.html"],
 }
 templates_path = ["templates"]
+html_css_files = ["course.css"]
 html_js_files = ["enlarge.js"]
 html_search_language = "pairs"
 html_static_path = ["static"]

@@ -12,7 +12,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
-from nbgrader.api import Gradebook
+from nbgrader.api import Grade, Gradebook
 from nbgrader.nbgraderformat import ValidationError
 from traitlets.config import Config
 
@@ -43,6 +43,12 @@ def blank(solutions: NotebookNode, gradebook: dict | None = None) -> NotebookNod
     for step in clearing + saving + hiding:
         notebook = step(config=config, log=_quiet()).preprocess(notebook, gradebook or {})[0]
     return notebook
+
+
+def is_waiting(grade: Grade, notebook: NotebookNode) -> bool:
+    """Has this answer no mark yet, or has it changed since it was marked?"""
+    changed = grade.name in notebook.metadata.get("gd_changed", [])
+    return bool(grade.needs_manual_grade) and (grade.manual_score is None or changed)
 
 
 class Marks:
@@ -83,17 +89,22 @@ class Marks:
         with self.open() as book:
             book.update_or_create_student(student)
             grades = book.update_or_create_submission(ASSIGNMENT, student).notebooks[0].grades
-            settled = {
-                g.name for g in grades if g.manual_score is not None and not g.needs_manual_grade
-            }
-        where = {"notebook": NOTEBOOK, "assignment": ASSIGNMENT, "student": student}
-        steps.SaveAutoGrades(log=_quiet()).preprocess(
-            notebook, {"nbgrader": where | {"db_url": self.url}}
-        )
+            notebook.metadata.gd_changed = [
+                grade.name
+                for grade in grades
+                if grade.manual_score is not None
+                and (before.get(grade.name) != now.get(grade.name) or is_waiting(grade, old))
+            ]
+        where = {
+            "notebook": NOTEBOOK,
+            "assignment": ASSIGNMENT,
+            "student": student,
+            "db_url": self.url,
+        }
+        steps.SaveAutoGrades(log=_quiet()).preprocess(notebook, {"nbgrader": where})
         with self.open() as book:  # nbgrader asks for every mark again; ask only for changed work
             for grade in book.find_submission_notebook(NOTEBOOK, ASSIGNMENT, student).grades:
-                if grade.name in settled and before.get(grade.name) == now.get(grade.name):
-                    grade.needs_manual_grade = False
+                grade.needs_manual_grade = is_waiting(grade, notebook)
             book.db.commit()
         for step in ("submitted", "autograded"):
             write_whole(

@@ -9,7 +9,7 @@ import nbformat
 import pandas as pd
 
 from helpers.classroom.folder import write_whole
-from helpers.classroom.gradebook import ASSIGNMENT, NOTEBOOK, Marks, digest, student_id
+from helpers.classroom.gradebook import ASSIGNMENT, NOTEBOOK, Marks, digest, is_waiting, student_id
 from helpers.classroom.submission import grade_id, is_test, verdict
 from helpers.classroom.translation import _, speaking
 from helpers.tables.files import as_text
@@ -38,7 +38,7 @@ def write_all(marks: Marks) -> pd.DataFrame:
                 notebook = nbformat.read(marks.path(student), 4)
                 grades = {grade.name: grade for grade in graded.grades}
                 cells = [cell for cell in notebook.cells if grade_id(cell) in grades]
-                waiting = [grade_id(c) for c in cells if grades[grade_id(c)].needs_manual_grade]
+                waiting = [grade_id(c) for c in cells if is_waiting(grades[grade_id(c)], notebook)]
                 if any(grades[problem].manual_score is not None for problem in waiting):
                     notes.append("changed after you marked it; your earlier mark still counts")
                 row |= {"total": graded.score, "out of": graded.max_score, "unmarked": len(waiting)}

@@ -54,7 +54,10 @@ def rebuild(path: Path, solutions: NotebookNode, handout: NotebookNode) -> tuple
             kind, metadata = blanks[name].cell_type, deepcopy(blanks[name].metadata)
             source = tests.get(name, source)
         make = new_code_cell if kind == "code" else new_markdown_cell
-        cells.append(make(source, metadata=metadata))
+        pictures = (
+            {"attachments": cell.attachments} if kind != "code" and "attachments" in cell else {}
+        )
+        cells.append(make(source, metadata=metadata, **pictures))
     language = theirs.metadata.get("gd_language") or solutions.metadata.get("gd_language", "en")
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     return new_notebook(cells=cells, metadata=metadata | {"gd_language": str(language)}), missing

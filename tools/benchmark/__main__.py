@@ -1,14 +1,20 @@
 """Print the tables of docs/benchmark.md. Run it as `python -m tools.benchmark`."""
 
 import platform
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout
 from functools import partial
 from importlib.metadata import version
+from io import StringIO
 from itertools import product
+from pathlib import Path
 from timeit import timeit
 
+import matplotlib.pyplot as plt
+import nbformat
 import numpy as np
 from sklearn import datasets
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -17,20 +23,19 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from helpers import (
+    Adam,
     Array,
     LinearRegressor,
     SoftmaxClassifier,
     add_bias,
     descend,
-    half_mse,
-    half_mse_gradient,
     one_hot,
-    widgets,
 )
-from helpers.data import iris_petals, sorted_points
+from helpers.autodiff import grad
 from tools.benchmark.contenders import CONTENDERS, Task, bare, course
 
 ROWS = 20_000
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 
 
 def make_task(model: str, m: int, size: int | None) -> Task:
@@ -58,6 +63,11 @@ def row(cells: Iterable[object], header: bool = False) -> None:
         print("|" + "---|" * len(cells))
 
 
+def compare(name: str, ours: Callable, theirs: Callable) -> None:
+    ms = fastest({"ours": ours, "theirs": theirs}, rounds=15)
+    row([name, f"{ms['ours']:.1f}", f"{ms['theirs']:.1f}", f"{ms['ours'] / ms['theirs']:.1f}"])
+
+
 def compare_loops() -> None:
     row(["model", "batch", *CONTENDERS, "descend ÷ bare"], header=True)
     for model, size in product(["line", "softmax"], [None, 32, 1]):
@@ -83,10 +93,6 @@ def lbfgs_within(error: float, X: Array, y: Array, C: float, truth: Array) -> Ca
 def compare_default_fits() -> None:
     row(["data", "ours", "scikit-learn", "ratio"], header=True)
 
-    def compare(name: str, ours: Callable, theirs: Callable) -> None:
-        ms = fastest({"ours": ours, "theirs": theirs}, rounds=15)
-        row([name, f"{ms['ours']:.1f}", f"{ms['theirs']:.1f}", f"{ms['ours'] / ms['theirs']:.1f}"])
-
     for name in ["iris", "wine", "digits"]:
         X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
         ours = SoftmaxClassifier().fit(X, y)
@@ -108,31 +114,55 @@ def time_imports() -> None:
         row([name, f"{taken:.0f}"])
 
 
+def run_lesson(number: str) -> tuple[dict, dict]:
+    """A lesson's variables, and its explorers."""
+    names: dict = {}
+    explorers = {}
+    for cell in nbformat.read(next(NOTEBOOKS.glob(f"{number}_*.ipynb")), 4).cells:
+        if cell.cell_type == "code":
+            with redirect_stdout(StringIO()):
+                exec(cell.source, names)
+            if found := re.search(r"(?ms)^widgets\.(\w+).*", cell.source):
+                explorers[found[1]] = eval(found[0], names)
+            plt.close("all")
+    return names, explorers
+
+
 def time_explorers() -> None:
     row(["explorer", "slowest redraw"], header=True)
-    x, y = sorted_points()
-    line = half_mse, half_mse_gradient, [1, 1], add_bias(x), y
-    run = descend(*line, learning_rate=0.01, max_epochs=60, validation=line[3:], patience=None)
-    explorers = {
-        "line_by_hand": widgets.line_by_hand(),
-        "learning_rate": widgets.learning_rate(),
-        "batches": widgets.batches(),
-        "l2_regions": widgets.l2_regions(*iris_petals()),
-        "patience": widgets.patience(run),
-    }
-    for name, explorer in explorers.items():
-        slider, times = next(iter(explorer.controls.values())), []
-        for value in getattr(slider, "options", None) or [slider.min, slider.value, slider.max]:
-            slider.value = value
-            times.append(fastest({name: explorer.redraw}, rounds=5)[name])
-        row([name, f"{max(times):.0f}"])
+    for number in ["01", "02", "03", "05", "06", "09", "10", "11"]:
+        for name, explorer in run_lesson(number)[1].items():
+            slider, times = next(iter(explorer.controls.values())), []
+            for value in getattr(slider, "options", None) or [slider.min, slider.value, slider.max]:
+                slider.value = value
+                times.append(fastest({name: explorer.redraw}, rounds=5)[name])
+            row([name, f"{max(times):.0f}"])
+
+
+def compare_networks() -> None:
+    row(["network", "ours", "MLPClassifier", "ratio"], header=True)
+    lesson = run_lesson("11")[0]
+    tasks = {(2, 8, 2): (lesson["X"], lesson["labels"]), (64, 32, 10): lesson["data"]}
+    for shape, data in tasks.items():
+        loss, start = partial(lesson["loss"], shape=shape), lesson["random_start"](0, 1, shape)
+        settings: dict = {
+            "learning_rate": 0.01,
+            "batch_size": 50,
+            "update": Adam(),
+            "max_epochs": 20,
+        }
+        ours = partial(descend, loss, grad(loss), start, *data, **settings)
+        theirs = partial(lesson["their_network"], *data, shape[1], 0.01, 20, 0)
+        compare("-".join(map(str, shape)), ours, theirs)
 
 
 if __name__ == "__main__":
+    plt.switch_backend("agg")
     packages = [f"{name} {version(name)}" for name in ["numpy", "scikit-learn", "mlxtend"]]
     print(platform.machine(), "Python", platform.python_version(), *packages)
     with threadpool_limits(1):
         compare_default_fits()
+        compare_networks()
         time_explorers()
         compare_loops()
         time_imports()
