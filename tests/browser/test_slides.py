@@ -13,6 +13,8 @@ pytestmark = [
     pytest.mark.skipif(not find_spec("jupyterlab_rise"), reason="slides need jupyterlab-rise"),
 ]
 SLIDE = "section.present section.present"
+HEIGHTS = """slides => slides.map(slide =>
+    [...slide.querySelectorAll(".jp-Cell")].reduce((sum, cell) => sum + cell.offsetHeight, 0))"""
 SIZE = "element => parseFloat(getComputedStyle(element).fontSize)"
 
 
@@ -37,11 +39,10 @@ def test_the_type_is_large_and_every_slide_fits_with_its_answer_unfolded(page, s
         assert page.locator(".jp-RenderedMarkdown p").first.evaluate(SIZE) == 24
         assert page.locator(".cm-line").first.evaluate(SIZE) == 18
         page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-        for number in range(page.locator(".slides > section").count()):
-            page.evaluate(f"location.hash = '#/{number}/0'")
-            page.locator(f".slides > section.present:nth-of-type({number + 1})").wait_for()
-            box = page.locator(f"{SLIDE} .jp-Cell:visible").last.bounding_box()
-            assert 50 < box["y"] + box["height"] <= 720, f"{lesson.name}, slide {number + 1}"
+        page.add_style_tag(content=".reveal .slides section { display: block !important }")
+        page.wait_for_timeout(1000)  # for the editors and pictures to take their size
+        heights = page.locator(".slides section section").evaluate_all(HEIGHTS)
+        assert 300 < max(heights) <= 710, f"{lesson.name}, slide {heights.index(max(heights)) + 1}"
 
 
 def test_after_a_slider_the_arrow_keys_move_one_slide(page, expect, show):
