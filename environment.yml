@@ -7,7 +7,6 @@ dependencies:
   - babel>=2.10
   - ipywidgets>=8.1
   - jupyterlab>=4.2
-  - jupyterlab-language-pack-zh-CN>=4.2
   - matplotlib-base>=3.9
   - numpy>=2.0
   - openpyxl>=3.1
@@ -18,4 +17,4 @@ dependencies:
   - pytest-xdist>=3.5
   - pip
   - pip:
-      - -e .
+      - -e .  # this brings the Chinese language pack too

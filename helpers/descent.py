@@ -149,7 +149,8 @@ def descend(
     penalised = np.any(l2)
 
     def batches() -> Iterable:
-        return minibatches(len(X), batch_size, rng) if batch_size and per_epoch > 1 else [...]
+        everything = [slice(None)]  # as in X[:]
+        return minibatches(len(X), batch_size, rng) if batch_size and per_epoch > 1 else everything
 
     def total_loss(theta: Array) -> float:
         return loss(theta, X, y) + (l2_penalty(theta, l2) if penalised else 0)

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 ROOT = Path(__file__).parents[2]
+LANGUAGE_PACK = "jupyterlab-language-pack-zh-CN>=4.2"  # pip installs it
 
 
 def test_conda_and_pip_install_the_same_course():
@@ -15,7 +16,9 @@ def test_conda_and_pip_install_the_same_course():
         n for n in project["optional-dependencies"]["test"] if n.startswith(("pytest", "nbval"))
     ]
     expected = {"python=3.12", "pip", *project["dependencies"], *testing}
-    assert {name.replace("matplotlib-base", "matplotlib") for name in conda} == expected
+    assert {name.replace("matplotlib-base", "matplotlib") for name in conda} == expected - {
+        LANGUAGE_PACK
+    }
     assert pip == {"pip": ["-e ."]}
 
 
