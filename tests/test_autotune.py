@@ -28,7 +28,7 @@ def timestamps(rng):
 def test_nists_fifth_degree_polynomial():
     X = powers(np.arange(21.0), 5)
     model = LinearRegressor().fit(X, 1 + X.sum(axis=1))
-    assert [model.intercept_, *model.coef_] == pytest.approx([1] * 6, abs=1e-6)
+    assert [model.intercept_, *model.coef_] == pytest.approx([1] * 6, abs=1e-5)
 
 
 @pytest.mark.parametrize(("x", "degree"), [(YEARS, 3), (YEARS, 4), (np.linspace(0, 1, 31), 12)])

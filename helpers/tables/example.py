@@ -17,7 +17,9 @@ def bicycles(m: int = 2000, seed: int = 0) -> pd.DataFrame:
         "listed": (np.datetime64("2022-01-01") + days).astype(str),
         "note": [f"Frame number {number}, collect in person" for number in rng.permutation(m)],
         "kind": np.array(["city", "mountain", "racing"])[kind],
-        "brakes": np.array(["disc", "rim", None])[np.where(rng.rand(m) < 0.05, 2, brakes)],
+        "brakes": np.array(["disc", "rim", np.nan], object)[
+            np.where(rng.rand(m) < 0.05, 2, brakes)
+        ],
         "age": np.where(rng.rand(m) < 0.1, np.nan, age),
         "km": km.round(-1),
         "price": [f"${value:,.0f}" for value in price + rng.normal(0, 50, m)],

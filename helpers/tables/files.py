@@ -45,7 +45,7 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
         raise TableError(too_large)
     for name in table:
         if is_string_dtype(table[name].dropna()):
-            table[name] = table[name].str.strip().replace("", np.nan)
+            table[name] = (cells := table[name].str.strip()).mask(cells == "")
     _check_header(table, told="header" in options or "names" in options)
     # A line with nothing after its first cell is empty, or a note such as the source.
     first, rest = table.iloc[:, 0], table.iloc[:, 1:].notna().any(axis=1)
