@@ -41,6 +41,11 @@ def test_money_dates_and_categories_from_the_file_to_a_second_file(project, tmp_
 
     assert re.search(r"Area +1900\n", printed) and re.search(r"own against none +7000\n", printed)
     assert re.search(r"mine.csv, predicting price: test RMSE [\d.]+, baseline \d\d,\d\d0", printed)
+    panels = [ax for number in plt.get_fignums() for ax in plt.figure(number).axes]
+    (panel,) = [ax for ax in panels if ax.get_ylabel() == "predicted"]  # nbval sees only classes
+    actual, predicted = np.asarray(panel.collections[0].get_offsets()).T
+    assert len(actual) == 20 and np.isin(actual, price).all()
+    assert predicted == pytest.approx(actual, rel=1e-3)
     row = pd.DataFrame([{"Area": "100", "Garage": "None", "Sold": "2021-03-02"}])
     assert names["final_model"].predict(row) == pytest.approx(240_000, rel=1e-3)
     saved = pd.read_csv("predictions-2.csv")
