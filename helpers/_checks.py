@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
+NO_ROWS = "There are no rows. If this is a batch, look at where its slice ends."
 
 
 def count(name: str, value: object, least: int = 1) -> None:
@@ -61,8 +62,8 @@ def line_shapes(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[Array, Ar
     if not (theta.ndim == y.ndim == 1 and X.shape == y.shape + theta.shape and len(y)):
         raise ValueError(
             f"The shapes do not fit: theta is {theta.shape}, X is {X.shape} and y is {y.shape}. "
-            "They must be (n,), (m, n) and (m,), with at least one row. "
-            "To flatten a column, use .ravel()."
+            "They must be (n,), (m, n) and (m,). "
+            + ("To flatten a column, use .ravel()." if y.size else NO_ROWS)
         )
     return theta, X, y
 
@@ -75,8 +76,8 @@ def class_shapes(
     if not tables or theta.shape != (X.shape[1], Y.shape[1]) or Y.shape[1] < 2:
         raise ValueError(
             f"The shapes do not fit: theta is {theta.shape}, X is {X.shape} and Y is {Y.shape}. "
-            "They must be (n, K), (m, n) and (m, K), with at least one row and two classes. "
-            "To turn labels into Y, use one_hot."
+            "They must be (n, K), (m, n) and (m, K), with at least two classes. "
+            + ("To turn labels into Y, use one_hot." if Y.size else NO_ROWS)
         )
     if l2 != 0:
         not_negative("l2", l2)

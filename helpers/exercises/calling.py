@@ -39,6 +39,7 @@ class Trace:
 
     printed: io.StringIO = field(default_factory=io.StringIO)
     called: set[CodeType] = field(default_factory=set)
+    idle_generator: str = ""  # the name of a random generator that it was given, and never used
 
     def used(self, function: Callable) -> bool:
         return getattr(inspect.unwrap(function), "__code__", None) in self.called
@@ -71,6 +72,9 @@ def call(function: Callable, case: Case, trace: Trace) -> Any:
                 "`a -= b` and `a[0] = 0` alter `a` itself, under any name: work on `a.copy()`."
             )
             raise Fault(message.format(name=name), N_("changed an input"))
+        if isinstance(before, np.random.Generator):
+            same = before.bit_generator.state == arguments[name].bit_generator.state
+            trace.idle_generator = name if same else ""
     return answer
 
 
@@ -87,6 +91,8 @@ def _explain(error: BaseException) -> Fault:
         name = N_("multiplied tables whose shapes do not fit")
     elif "broadcast" in said and ("newaxis" in line or "None" in line or ",1)" in said):
         tip = _("A column needs one entry for each row of the other array. Print each .shape.")
+    elif "broadcast" in said and ",)" not in said:
+        tip = _("Print each .shape. Which size should be the rows, and which the columns?")
     elif "broadcast" in said:
         tip = _(
             "Print each .shape. A flat array lines up with the columns of a table, not its rows."

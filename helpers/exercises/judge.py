@@ -13,6 +13,8 @@ from helpers.classroom.translation import N_, _
 from helpers.exercises.calling import BLANK, Fault, Trace, call
 from helpers.exercises.declaration import Case, Exercise, Mistake, fill
 
+UNNAMED = N_("made a mistake that has no name yet")
+
 
 @dataclass(frozen=True, repr=False)
 class Result:
@@ -49,7 +51,11 @@ def judge(exercise: Exercise, function: Callable) -> Result:
             raise ValueError(f"The solution of {exercise.name!r} itself fails: {expected}")
         actual = _outcome(exercise, function, case, trace)
         if not _same(actual, expected):
-            return failed(_explain(exercise, function, case, actual, expected), _printed(trace))
+            fault = _explain(exercise, function, case, actual, expected)
+            if fault.name == UNNAMED and trace.idle_generator:
+                message = _("you never use `{name}`. All your randomness should come from it.")
+                fault = Fault(message.format(name=trace.idle_generator), N_("did not use rng"))
+            return failed(fault, _printed(trace))
     for helper in exercise.forbidden if function is not exercise.solution else ():
         if any(trace.used(helper) for trace in traces):
             message = _("the results are right, but `{name}` did the work. Write it yourself.")
@@ -118,7 +124,9 @@ def _explain(
     if not comparable and parts and not (_shape(actual) and len(actual) == len(parts)):
         order = _("return {count} values, in this order: {parts}.")
         return Fault(order.format(count=len(parts), parts=", ".join(parts)), name)
-    if not comparable and not _shape(expected):
+    if not comparable and parts:
+        problem = _("one of your values has the wrong shape.")
+    elif not comparable and not _shape(expected):
         problem = _("your answer has shape {yours}, but should be a single number.")
     elif not comparable:
         problem = _("your answer has shape {yours}, but should have shape {right}.")
@@ -126,7 +134,7 @@ def _explain(
         problem = _("your answer holds NaN or infinity. Look for 0/0, log(0) or a huge exp.")
         name = N_("returned NaN or infinity")
     else:
-        problem, name = _("not right yet."), N_("made a mistake that has no name yet")
+        problem, name = _("not right yet."), UNNAMED
     values = _line("expected", expected) + _line("yours", actual)
     if parts:
         values = "".join(

@@ -34,11 +34,13 @@ def fit(
     legend(ax)
 
 
-def bundle(x: Array, curves: Iterable[Array], truth: Array, title: str, ax: Axes) -> None:
-    """Many fitted curves over each other, with their mean and the truth."""
+def bundle(
+    x: Array, curves: Iterable[Array], mean: Array, truth: Array, title: str, ax: Axes
+) -> None:
+    """Many fitted curves over each other, with the mean of all such fits, and the truth."""
     many = np.array(list(curves))
     labelled(ax, "x", "y", title).plot(x, many.T, color=COLOURS[0], alpha=0.2, linewidth=1)
-    ax.plot(x, many.mean(axis=0), color=COLOURS[2], label="mean of the fits")
+    ax.plot(x, mean, color=COLOURS[2], label="mean fit")
     ax.plot(x, truth, "--", color="black", label="truth")
     ax.set_ylim(truth.min() - np.ptp(truth) / 2, truth.max() + np.ptp(truth) / 2)
     ax.legend(loc="upper left")

@@ -57,7 +57,7 @@ def losses(
 def validation(run: Run, log: bool = False, title: str = "", ax: Axes | None = None) -> None:
     """Training and validation loss, with the lowest validation loss marked."""
     ax = labelled(ax, "epochs", "loss", title)
-    ax.plot(run.losses, "--", color=COLOURS[1], label="training, with any penalty")
+    ax.plot(run.losses, "--", color=COLOURS[1], label="training")
     ax.plot(run.validation_losses, color=COLOURS[0], label="validation")
     best = run.validation_losses.argmin()
     ax.plot(best, run.validation_losses[best], "o", color="black", label="best epoch")

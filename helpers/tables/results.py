@@ -22,7 +22,7 @@ def coefficients(pipeline: Pipeline) -> pd.DataFrame:
     names = pd.Index(["coefficient"])
     if hasattr(model, "classes_"):
         weights, bias = weights[1:] - weights[0], bias[1:] - bias[0]
-        names = pd.Index(model.classes_[1:], name=f"lead over {model.classes_[0]} of")
+        names = pd.Index([f"lead of {c} over {model.classes_[0]}" for c in model.classes_[1:]])
     remaining, rows = iter(weights.T), {}
     for _, step, features in columns.transformers_:
         encoder = step[-1] if isinstance(step, Pipeline) else None

@@ -18,7 +18,7 @@ HEALTHY = {
     " and 5 < plt.gcf().axes[1].lines[0].get_ydata().min() < 7",
     5: "accuracy(theta_5, D[1000:], labels[1000:]) > 0.93",
     6: "accuracy(theta_6, prepare(wines[box]), kinds[box]) == 1",
-    7: "0.4 < np.mean(shuffled) < 0.6",
+    7: "0.4 < np.mean(shuffled) < 0.6 and study(measurements, ill) < 0.4",
 }
 
 
@@ -106,3 +106,11 @@ def test_the_pytorch_loop_prints_our_losses(lesson, capsys):
     ours = capsys.readouterr().out
     exec(re.search("```python(.*)```", network.cell("import torch").source, re.S)[1], names)
     assert len(ours.split()) == 3 and capsys.readouterr().out == ours
+
+
+def test_lesson_05s_strengths_may_be_made_stronger(lesson):
+    penalties = lesson("05")
+    cell = penalties.cell("strengths = [")
+    cell.source = re.sub(r"strengths = .*", "strengths = [1, 3, 10]", cell.source)
+    ends = penalties.run("def noisy_labels", "def fit_digits", "strengths = [")["ends"]
+    assert np.all(np.diff(ends) > 0) and ends[-1] < 1.05 * np.log(10)  # towards knowing nothing

@@ -125,3 +125,38 @@ def test_a_teachers_own_exercise_with_braces_and_unequal_shapes():
 def test_a_teachers_broken_solution_is_not_blamed_on_the_student():
     with pytest.raises(ValueError, match="solution of 'mine' itself fails"):
         check(Exercise("mine", lambda x: 1 / x, [{"x": 0}]), abs)
+
+
+def sgd(shuffle=lambda rng, m: rng.permutation(m), end=lambda first, size: first + size):
+    def loop(theta, X, y, rates, size, rng):
+        for rate in rates:
+            order = shuffle(rng, len(y))
+            for first in range(0, len(y), size):
+                rows = order[first : end(first, size)]
+                theta = theta - rate * half_mse_gradient(theta, X[rows], y[rows])
+        return theta
+
+    return loop
+
+
+def test_slips_in_the_stochastic_loop():
+    assert check("sgd_loop", sgd()).passed
+    own = np.random.default_rng(5)
+    assert check("sgd_loop", sgd(lambda rng, m: own.permutation(m))).mistake == "did not use rng"
+    assert check("sgd_loop", sgd(lambda rng, m: np.arange(m))).mistake == "did not shuffle"
+    assert "where its slice ends" in check("sgd_loop", sgd(end=lambda first, size: size)).message
+
+
+def test_advice_about_flat_arrays_needs_a_flat_array():
+    tables = check("ridge_solution", lambda X, y, l2: X.T @ X + np.eye(len(y))).message
+    assert "Which size should be the rows" in tables and "flat" not in tables
+    assert "A flat array" in check("ridge_solution", lambda X, y, l2: X * y).message
+
+
+def test_at_most_is_not_less_than():
+    def strictly(errors):
+        means = errors.mean(axis=1)
+        margin = errors[means.argmin()].std() / np.sqrt(errors.shape[1])
+        return np.argmax(means < means.min() + margin)
+
+    assert not check("simplest_good_model", strictly).passed

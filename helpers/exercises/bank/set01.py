@@ -28,7 +28,7 @@ HALF_MSE = Exercise(
         *slips_in_a_mean(half_mse),
         Mistake(
             lambda t, X, y: 2 * half_mse(t, X, y),
-            "your loss is twice too large. Where is the half?",
+            "your loss is twice what it should be. Where is the half?",
             name="left out the half",
         ),
         Mistake(
@@ -74,7 +74,7 @@ HALF_MSE_GRADIENT = Exercise(
         *slips_in_a_gradient(half_mse_gradient),
         Mistake(
             lambda t, X, y: 2 * half_mse_gradient(t, X, y),
-            "your gradient is twice too large. What does the half in the loss do to the 2?",
+            "your gradient is twice what it should be. What does the loss's half do to the 2?",
             name="forgot that the half cancels the 2",
         ),
         Mistake(

@@ -153,7 +153,7 @@ COSINE_RATE = Exercise(
         ),
         Mistake(
             lambda e, r, n: 2 * cosine_rate(e, r, n),
-            "your rate is twice too large. What does your formula give at epoch 0?",
+            "your rate is twice what it should be. What does your formula give at epoch 0?",
             name="doubled the rate",
         ),
         Mistake(
@@ -244,6 +244,24 @@ SGD_LOOP = Exercise(
             "divided the short batch by batch_size",
             "you divide the short last batch by {batch_size}. How many rows does it have?",
             scale=lambda rows, size: rows / size,
+        ),
+        variant(
+            sgd_loop,
+            "took the mean twice",
+            "you divide by the batch's size, but `half_mse_gradient` has already taken the mean.",
+            scale=lambda rows, size: 1 / rows,
+        ),
+        variant(
+            sgd_loop,
+            "took the mean twice",
+            "you divide by `batch_size`, but `half_mse_gradient` has already taken the mean.",
+            scale=lambda rows, size: 1 / size,
+        ),
+        variant(
+            sgd_loop,
+            "walked uphill",
+            "you step uphill. Check the sign of the update.",
+            scale=lambda rows, size: -1,
         ),
         variant(
             sgd_loop,

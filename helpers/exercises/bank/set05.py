@@ -36,7 +36,7 @@ EXTREME = {
     "Y": one_hot([0, 0, 1], 2),
 }
 NO_PENALTY = "right without a penalty, but `l2` changes nothing. What should it add?"
-BIAS = "you penalise the biases too. Which row of theta should be spared?"
+BIAS = "you penalise the biases too. Which part of theta should have no penalty?"
 SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the biases?"
 AVERAGED = "you divide the penalty by the number of rows. It is added after the mean is taken."
 REWARD = "your penalty rewards large weights. Check its sign."
@@ -78,7 +78,7 @@ CROSS_ENTROPY = Exercise(
         ),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y, 2 * l2),
-            "your penalty is twice too large. Look for the half in its formula.",
+            "your penalty is twice what it should be. Look for the half in its formula.",
             name="doubled the penalty",
         ),
         Mistake(
@@ -149,7 +149,7 @@ CROSS_ENTROPY_GRADIENT = Exercise(
         ),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, 2 * l2),
-            "your penalty pulls twice too hard. What does its half do to the 2 from the square?",
+            "your penalty's pull is twice what it should be. What does its half do to the 2?",
             name="doubled the penalty",
         ),
         Mistake(
@@ -304,6 +304,21 @@ EARLY_STOP = Exercise(
 )
 
 
+def stop_with_a_slip(
+    losses: Sequence[float], patience: int, margin: float, slip: str
+) -> tuple[int, int]:
+    best = 0
+    for epoch, loss in enumerate(losses):
+        if slip == "order" and epoch - best == patience:
+            break
+        gain = losses[max(epoch - 1, 0) if slip == "previous" else best] - loss
+        if (abs(gain) if slip == "abs" else gain) > margin:
+            best = epoch
+        if epoch - best + (slip == "first" and best == 0) >= patience:
+            break
+    return epoch, best
+
+
 STOP_WITH_MARGIN = Exercise(
     "stop_with_margin",
     stop_with_margin,
@@ -316,6 +331,10 @@ STOP_WITH_MARGIN = Exercise(
             ([0.4], 3, 0.1),
             ([0.9, 0.5, 0.45], 5, 0.1),
             ([4.0, 2.0, 1.0, 1.0, 1.0, 0.0], 2, 1.0),
+            ([3.0, 1.0, 2.0, 4.0, 5.0], 2, 0.5),
+            ([3.0, 3.0, 3.0, 3.0, 3.0], 3, 0.5),
+            ([5.0, 4.0, 6.0, 4.5, 4.4, 4.3], 3, 0.5),
+            ([9.0, 8.7, 8.4, 8.1, 7.8, 7.7, 7.6], 5, 0.5),
             ([1e300 * (1 + abs(epoch - 60)) for epoch in range(70)], 5, 0.0),
         ]
     ],
@@ -352,6 +371,31 @@ STOP_WITH_MARGIN = Exercise(
             "never reset the count",
             "you count bad epochs over the whole run. What should a new best do to the count?",
             resets=False,
+        ),
+        variant(
+            stop_with_a_slip,
+            "checked the patience too soon",
+            "you stop at an epoch that is a new best. Look for a new best first, and then check "
+            "the patience.",
+            slip="order",
+        ),
+        variant(
+            stop_with_a_slip,
+            "compared with the previous loss",
+            "you compare each loss with the one before it. Compare it with the last new best.",
+            slip="previous",
+        ),
+        variant(
+            stop_with_a_slip,
+            "counted a rise as a gain",
+            "a large rise counts as a new best. Did you use `abs`?",
+            slip="abs",
+        ),
+        variant(
+            stop_with_a_slip,
+            "counted epoch 0 as a bad epoch",
+            "you count epoch 0 as an epoch of waiting, but it is the first best.",
+            slip="first",
         ),
         Mistake(
             lambda v, p, margin: stop_with_margin(v, p, margin * 0.999),
@@ -396,6 +440,12 @@ RIDGE_SOLUTION = Exercise(
             "your penalty is {X.shape[0]} times too weak. The loss is a mean, so both XᵀX and Xᵀy "
             "are divided by the number of rows.",
             name="divided the penalty by the rows",
+        ),
+        Mistake(
+            lambda X, y, l2: ridge_solution(X, y, l2 / len(y), bias=1),
+            "that is the formula for a summed loss, with a penalty on the bias too. Our loss is a "
+            "mean, and our bias has no penalty.",
+            name="used the formula for a summed loss",
         ),
         Mistake(
             lambda X, y, l2: ridge_solution(X, y, l2 / 2),

@@ -22,7 +22,7 @@ def hinge_features(x: Array, knots: Array, hinge: Callable = lambda d: np.maximu
 HINGE_FEATURES = Exercise(
     "hinge_features",
     hinge_features,
-    [{"x": np.array([0.0, 1, 3]), "knots": np.array([0.5, 2])}]
+    [{"x": np.array([0.0, 1, 3, 4]), "knots": np.array([0.5, 2])}]
     + [
         {"x": numbers(m), "knots": np.sort(numbers(k)) / 3}
         for m, k in [(5, 1), (4, 4), (137, 6), (3, 0)]
@@ -53,18 +53,29 @@ HINGE_FEATURES = Exercise(
         ),
         Mistake(
             lambda x, knots: add_bias(hinge_features(x, knots)),
-            "leave out the column of ones. The estimator adds its own.",
+            "leave out the column of ones. We add it later, with `add_bias`.",
             name="added a column of ones",
+        ),
+        Mistake(
+            lambda x, knots: hinge_features(x, knots).T,
+            "your features are rows. Each should be a column.",
+            name="swapped the rows and the columns",
         ),
     ],
 )
 
 
-def leave_one_out(X: Array, y: Array, leaks: bool = False, size: Callable = np.square) -> float:
+def leave_one_out(
+    X: Array,
+    y: Array,
+    leaks: bool = False,
+    size: Callable = np.square,
+    tested: Callable = lambda i, others: i,
+) -> float:
     errors = []
     for i in range(len(y)):
         others = leaks | (np.arange(len(y)) != i)
-        errors.append(X[i] @ np.linalg.lstsq(X[others], y[others])[0] - y[i])
+        errors.append((X @ np.linalg.lstsq(X[others], y[others])[0] - y)[tested(i, others)])
     return size(errors).mean()
 
 
@@ -78,6 +89,18 @@ LEAVE_ONE_OUT = Exercise(
             "trained on the row that is tested",
             "that is the training error. Is the row that you test left out of the fit?",
             leaks=True,
+        ),
+        variant(
+            leave_one_out,
+            "tested on all the rows",
+            "you test each fit on all the rows. Test only on the row that you left out.",
+            tested=lambda i, others: slice(None),
+        ),
+        variant(
+            leave_one_out,
+            "tested on the training rows",
+            "you test each fit on its own training rows. Test on the row that you left out.",
+            tested=lambda i, others: others,
         ),
         variant(
             leave_one_out,
@@ -124,7 +147,14 @@ SIMPLEST_GOOD_MODEL = Exercise(
             ([9, 8, 7, 6, 5.5, 5.6, 7, 8, 5], [-1, 1]),
         ]
     ]
-    + [{"errors": np.array([[1, 11], [5.25, 5.25], [4, 6]])}],
+    + [
+        {"errors": np.array(errors)}
+        for errors in [
+            [[1, 11], [5.25, 5.25], [4, 6]],
+            [[9, 9], [6, 6], [5.5, 5.5], [5, 5]],  # a margin of zero
+            [[30, 30, 30], [8, 8, 8], [6, 6, 6], [5.3, 5.3, 5.3], [4, 5, 6]],
+        ]
+    ],
     [
         Mistake(
             lambda errors: errors.mean(axis=1).argmin(),
@@ -143,6 +173,21 @@ SIMPLEST_GOOD_MODEL = Exercise(
             "took the most flexible good model",
             "that is the last good model. The simplest is the first.",
             pick=-1,
+        ),
+        Mistake(
+            lambda errors: simplest_good_model(errors, lambda r: errors.std() / np.sqrt(len(r))),
+            "you take the standard deviation of the whole table. Use only the best model's row.",
+            name="used the spread of the whole table",
+        ),
+        Mistake(
+            lambda errors: simplest_good_model(errors, lambda r: r.std() / np.sqrt(len(errors))),
+            "`len(errors)` counts the models. The folds are the columns.",
+            name="counted the models in place of the folds",
+        ),
+        Mistake(
+            lambda errors: simplest_good_model(errors.T),
+            "you take a mean for each fold. Take one for each model, along its row.",
+            name="averaged along the wrong axis",
         ),
         Mistake(
             lambda errors: simplest_good_model(errors) + 1,

@@ -85,6 +85,11 @@ DIVIDE_PULLS = Exercise(
             name="left out the incoming gradient",
         ),
         Mistake(
+            lambda a, b, g: (1 / b, np.sum(-g * a / b**2)),
+            "a's gradient must have a's shape. The chain rule multiplies it by `g`.",
+            name="left out the incoming gradient",
+        ),
+        Mistake(
             lambda a, b, g: (g / b, np.sum(-g * a / b)),
             "b's gradient is nearly right. Differentiate 1/b again: what is its power?",
             name="left out the square",
@@ -114,8 +119,8 @@ PICK_PULL = Exercise(
     [
         Mistake(
             overwritten,
-            "right, until a row is picked twice. Then its gradients must add up, and `whole[rows] "
-            "+= g` keeps only one. Use a loop.",
+            "right, until a row is picked twice. Then its gradients must add up. Use `+=` in a "
+            "loop: with all the rows at once, even `+=` keeps only one.",
             name="lost a value that is used twice",
         ),
         Mistake(

@@ -71,7 +71,7 @@ DEEP_SCORES = Exercise(
             "X": numbers(m, sizes[0]),
             "layers": [(numbers(a, b), numbers(b)) for a, b in zip(sizes, sizes[1:])],
         }
-        for m, sizes in [(3, [1, 2, 2]), (2, [3, 2]), (7, [2, 5, 4, 3])]
+        for m, sizes in [(3, [2, 2, 2]), (3, [1, 2, 2]), (2, [3, 2]), (7, [2, 5, 4, 3])]
     ],
     [
         variant(
@@ -87,6 +87,11 @@ DEEP_SCORES = Exercise(
             last=lambda z: np.maximum(z, 0),
         ),
         variant(deep_scores, "used tanh", "you use tanh. This network uses relu.", hidden=np.tanh),
+        Mistake(
+            lambda X, layers: deep_scores(X, layers[-1:]),
+            "only the last layer counts. Each layer takes the output of the layer before.",
+            name="gave X to every layer",
+        ),
         variant(deep_scores, "forgot the biases", "you leave out the biases.", bias=0),
         variant(
             deep_scores,
