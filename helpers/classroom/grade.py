@@ -53,33 +53,34 @@ def grade_class(options: argparse.Namespace) -> None:
             start = file.read(int(submission.MOST_MEGABYTES * 1e6) + 1)
         return digest(start, f"{marks.tests} {options.timeout}".encode(), *data)
 
+    def run(notebook: Any) -> bool:
+        imports = options.solutions.resolve().parent
+        return submission.run(notebook, imports, options.files, options.timeout)
+
     def attempt(path: Path) -> tuple[Any, dict]:
         """The notebook after it has been run, if it has to be, and its entry in the ledger."""
         try:
-            if (entry := marks.ledger["files"].get(path.name, {})).get("stamp") == (
-                now := stamp(path)
-            ):
+            entry, now = marks.ledger["files"].get(path.name, {}), stamp(path)
+            if entry.get("stamp") == now:
                 return None, entry
             notebook, missing = submission.rebuild(path, marks.solutions, marks.handout)
         except Exception as error:  # whatever is wrong with one file must not stop the rest
             return None, {"graded": False, "note": f"Could not be graded: {str(error):.150}"}
         notes = [f"lacks the cells {', '.join(missing)}"] * bool(missing)
-        if not submission.run(
-            notebook, options.solutions.resolve().parent, options.files, options.timeout
-        ):
+        if not run(notebook):
             notes.append("Python crashed or hung, so the later tests scored 0")
             now = ""  # try again next time
         return notebook, {"graded": True, "note": "; ".join(notes), "stamp": now}
 
-    if marks.ledger.get("passes") != stamp(options.solutions):
+    if marks.ledger.get("passes") != (current := stamp(options.solutions)):
         own = submission.rebuild(options.solutions, marks.solutions, marks.handout)[0]
-        submission.run(own, options.solutions.resolve().parent, options.files, options.timeout)
+        run(own)
         for cell in filter(submission.is_test, own.cells):
             if words := submission.verdict(cell)[1]:
                 raise ValueError(
                     f"the solutions fail their own test {submission.grade_id(cell)}: {words}"
                 )
-        marks.ledger["passes"] = stamp(options.solutions)
+        marks.ledger["passes"] = current
 
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:

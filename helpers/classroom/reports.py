@@ -45,8 +45,7 @@ def write_all(marks: Marks) -> pd.DataFrame:
                 row |= {"to mark": " ".join(waiting)}
                 for cell in cells:
                     grade = grades[grade_id(cell)]
-                    blank = grade.needs_manual_grade and grade.manual_score is None
-                    row[f"[{grade.name}]"] = None if blank else grade.score
+                    row[f"[{grade.name}]"] = _mark(grade)
                     if is_test(cell) and (mistake := verdict(cell)[0]):
                         mistakes[mistake][grade.name.removesuffix("-test")].add(file)
                 with speaking(notebook.metadata.gd_language):
@@ -61,14 +60,19 @@ def write_all(marks: Marks) -> pd.DataFrame:
     return table
 
 
+def _mark(grade: Any) -> float | None:
+    """None for a written answer that has never been marked."""
+    return None if grade.needs_manual_grade and grade.manual_score is None else grade.score
+
+
 def _feedback(notebook: Any, graded: Any) -> list[tuple[str, str]]:
     grades = {grade.name: grade for grade in graded.grades}
     comments = {comment.name: comment.manual_comment for comment in graded.comments}
     parts = [("p", f"{graded.score:g} / {graded.max_score:g}")]
     for cell in notebook.cells:
         if grade := grades.get(name := grade_id(cell)):
-            unmarked = grade.needs_manual_grade and grade.manual_score is None
-            score = _("not marked yet") if unmarked else f"{grade.score:g} / {grade.max_score:g}"
+            mark = _mark(grade)
+            score = _("not marked yet") if mark is None else f"{mark:g} / {grade.max_score:g}"
             parts.append(("h2", f"{name.removesuffix('-test')}: {score}"))
             parts.append(("pre", verdict(cell)[1] if is_test(cell) else cell.source))
         if comments.get(name):

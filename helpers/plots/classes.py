@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from helpers._checks import Array
 from helpers.data import SPECIES, add_bias, iris_petals
 from helpers.models import softmax
+from helpers.plots.maps import mesh
 from helpers.plots.style import COLOURS, labelled, new_figure, text
 
 PETALS = "petal length (cm)", "petal width (cm)"
@@ -69,8 +70,7 @@ def regions(
 def tint(model: Model, ax: Axes) -> Any:
     """Colour the axes by the class that wins: deeper where the model is sure."""
     extent = (*ax.get_xlim(), *ax.get_ylim())
-    grid = np.dstack(np.meshgrid(np.linspace(*extent[:2], 220), np.linspace(*extent[2:], 120)))
-    features = grid.reshape(-1, 2)
+    features = mesh(extent, 220, 120).reshape(-1, 2)
     p = model(features) if callable(model) else softmax(add_bias(features) @ model)
     pixels = to_rgba_array(COLOURS)[p.round(9).argmax(axis=1) % len(COLOURS)]
     pixels[:, 3] = 0.08 + 0.4 * (p.max(axis=1) - 1 / p.shape[1]) / (1 - 1 / p.shape[1])
@@ -133,9 +133,8 @@ def _iris() -> set[tuple]:
 def units(outputs: Callable[[Array], Array], features: Array) -> None:
     """For two features, a map of each column of `outputs(features)`, from -1 (dark) to 1."""
     low, high = features.min(axis=0), features.max(axis=0)
-    grid = np.dstack(np.meshgrid(*np.linspace(low, high, 60).T))
-    maps = outputs(grid.reshape(-1, 2)).T.reshape(-1, 60, 60)[:8]
     figure, extent = new_figure(), (low[0], high[0], low[1], high[1])
+    maps = outputs(mesh(extent, 60, 60).reshape(-1, 2)).T.reshape(-1, 60, 60)[:8]
     for number, heights in enumerate(maps, 1):
         ax = figure.add_subplot(2, (len(maps) + 1) // 2, number)
         ax.imshow(heights, "cividis", vmin=-1, vmax=1, extent=extent, origin="lower", aspect="auto")

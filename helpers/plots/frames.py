@@ -20,9 +20,10 @@ def columns(features: "DataFrame", target: "Series") -> None:
     """
     import pandas as pd  # slow to import, and only lesson 08 needs it
 
-    target = target[:5000] if target.dtype.kind == "f" else _commonest(target[:5000].astype(str), 6)
+    features, target = features[:5000], target[:5000]
+    target = target if target.dtype.kind == "f" else _commonest(target.astype(str), 6)
     outcomes, closeness = pd.get_dummies(target.to_frame(), dtype=float), {}
-    for name, column in features[:5000].items():
+    for name, column in features.items():
         if column.nunique() > 1:  # how much of the target do the groups' means explain?
             many = column.dtype.kind in "iuf" and column.nunique() > 10
             groups = pd.qcut(column.rank(), 10, False, duplicates="drop") if many else column
@@ -30,8 +31,8 @@ def columns(features: "DataFrame", target: "Series") -> None:
             closeness[name] = round(means.var().sum() / (outcomes.var().sum() or 1), 9)
     shown = sorted(closeness, key=lambda name: -closeness[name])[:3] or list(features)[:1]
     for ax, name in zip(panels(len(shown)), shown):
-        known = features[name][:5000].notna().to_numpy()
-        x, y = features[name][:5000][known], target[known]
+        known = features[name].notna().to_numpy()
+        x, y = features[name][known], target[known]
         name, y = textwrap.fill(str(name), 28), y.rename(textwrap.fill(str(y.name), 28))
         by_class, categories = y.dtype.kind != "f", x.dtype.kind not in "iuf"
         if by_class and (categories or x.nunique() <= 6):

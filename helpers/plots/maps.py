@@ -42,7 +42,7 @@ def landscape(
     ax: Axes | None = None,
 ) -> None:
     """The contours of any `loss(theta)` of two parameters, on equal axes, with each path."""
-    grid = _grid(window, 81)
+    grid = mesh(window, 81, 81)
     heights = np.apply_along_axis(loss, -1, grid)
     lowest = np.unravel_index(np.nanargmin(heights), heights.shape)
     inside = all(0 < index < 80 for index in lowest)
@@ -111,6 +111,11 @@ def window_around(points: Array) -> Window:
     return low[0], high[0], low[1], high[1]
 
 
+def mesh(window: Window, across: int, down: int) -> Array:
+    """Evenly spaced points that cover the window, with shape (down, across, 2)."""
+    return np.dstack(np.meshgrid(np.linspace(*window[:2], across), np.linspace(*window[2:], down)))
+
+
 def _map(ax: Axes, window: Window, grid: Array, heights: Array, best: Any, paths: Paths) -> None:
     # Equal steps in height, as on a hiker's map. The highest corners are left blank.
     low, high = np.nanquantile(heights, [0, 0.8]).round(9)
@@ -126,12 +131,8 @@ def _map(ax: Axes, window: Window, grid: Array, heights: Array, best: Any, paths
     legend(ax)
 
 
-def _grid(window: Window, size: int) -> Array:
-    return np.dstack(np.meshgrid(np.linspace(*window[:2], size), np.linspace(*window[2:], size)))
-
-
 def _line_heights(X: Array, y: Array, window: Window) -> tuple[Array, Array]:
     """The lowest loss plus dᵀHd / 2, which needs no more memory for more rows."""
-    grid, best = _grid(window, 150), np.linalg.lstsq(X, y)[0]
+    grid, best = mesh(window, 150, 150), np.linalg.lstsq(X, y)[0]
     d, H = grid - best, X.T @ X / len(X)
     return grid, (np.mean((X @ best - y) ** 2) + np.sum(d @ H * d, axis=-1)) / 2

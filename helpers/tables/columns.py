@@ -10,6 +10,7 @@ from pandas.api.types import is_numeric_dtype
 from helpers.classroom.translation import _
 from helpers.tables.files import misread
 from helpers.tables.values import (
+    CODE,
     COMPACT,
     DAY_AND_MONTH,
     GAPS,
@@ -94,8 +95,8 @@ def tidy(rows: pd.DataFrame, kinds: Kinds) -> pd.DataFrame:
     It learns nothing from the rows, so it cannot leak.
     """
     rows = pd.DataFrame(rows) if not isinstance(rows, pd.DataFrame) else rows
-    present = {str(name).strip().casefold() for name in rows}
-    if missing := [name for name in kinds if str(name).strip().casefold() not in present]:
+    present = set(map(_loosely, rows))
+    if missing := [name for name in kinds if _loosely(name) not in present]:
         message = _("These rows need the columns {missing}, but have {columns}. A gap may be None.")
         raise TableError(message.format(missing=missing, columns=list(rows.columns)[:60]))
     return pd.DataFrame({str(c): _convert(rows, _find(rows, c), k) for c, k in kinds.items()})
@@ -120,10 +121,15 @@ def require_enough_rows(y: pd.Series, classes: bool) -> None:
         raise TableError(_("Too few rows: we need 10. At least two classes need 4 rows each."))
 
 
+def _loosely(name: Hashable) -> str:
+    """Names match in any letter case, and with spaces around them."""
+    return str(name).strip().casefold()
+
+
 def _find(table: pd.DataFrame, name: Hashable) -> Hashable:
     if name in table.columns:
         return name
-    matches = [c for c in table if str(c).strip().casefold() == str(name).strip().casefold()]
+    matches = [c for c in table if _loosely(c) == _loosely(name)]
     if len(matches) != 1:
         message = _("No single column is called {name!r}. The columns are {columns}.")
         raise misread(message.format(name=name, columns=list(table.columns)[:60]))
@@ -143,7 +149,7 @@ def _kind(table: pd.DataFrame, name: Hashable) -> str:
     # Numbers with a few stray words are a fault to mend, but "0, 1, 2, 3+" is a category.
     strays, few = as_numbers(values).isna().sum(), len(values) <= min(10, len(column) / 3)
     mostly = strays < len(values) / 2 and strays <= max(3, len(values) / 10)
-    coded = values.str.fullmatch(r"0\d+|\d{16,}").any()
+    coded = values.str.fullmatch(CODE).any()
     return "number" if mostly and not coded and (not few or not strays) else "category"
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from pandas.api.types import is_string_dtype
 
 from helpers.classroom.translation import _
-from helpers.tables.values import TableError, numbers, written
+from helpers.tables.values import CODE, TableError, numbers, written
 
 MOST_MEGABYTES, MOST_ROWS = 200, 250_000
 TOTAL = r"(?i)((grand |sub-?)?totals?|合计|总计|小计)\W*"
@@ -141,7 +141,7 @@ def _with_numbers(table: pd.DataFrame, decimal: str | None, semicolons: bool) ->
     readings = {}
     for name in table:
         values = written(table[name])
-        if len(values) and not values.str.fullmatch(r"0\d+|\d{16,}").any():  # 007 is a code
+        if len(values) and not values.str.fullmatch(CODE).any():
             marks = [m for m in decimal or ".," if _could_be_numbers(values, m)]
             found = {m: read for m in marks if (read := numbers(values, m)).notna().all()}
             readings[name] = found

@@ -8,6 +8,7 @@ from pandas.api.types import is_numeric_dtype
 
 GAPS = ["", "?", "-", "--", ".", "n/a", "#n/a", "n.a.", "nan", "null", "<na>"]
 GAPS_AMONG_NUMBERS = {*GAPS, "na", "none", "missing", "unknown"}  # among words, these may be words
+CODE = r"0\d+|\d{16,}"  # digits that are no amount, such as 007
 MONEY = "[$€£¥₹]"
 NUMBER_AND_UNIT = rf"^({MONEY}?) ?([-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?) ?([^\d]*)$"
 DAY_AND_MONTH = r"^(\d\d?)[-/.](\d\d?)[-/.]\d\d"

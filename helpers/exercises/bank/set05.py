@@ -1,6 +1,6 @@
 """Problem set 05: the L2 penalty and early stopping."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -38,8 +38,25 @@ EXTREME = {
 NO_PENALTY = "right without a penalty, but `l2` changes nothing. What should it add?"
 BIAS = "you penalise the biases too. Which part of theta should have no penalty?"
 SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the biases?"
-AVERAGED = "you divide the penalty by the number of rows. It is added after the mean is taken."
 REWARD = "your penalty rewards large weights. Check its sign."
+
+
+def slips_in_a_penalty(f: Callable) -> list[Mistake]:
+    """For a loss or a gradient `f(theta, X, Y, l2)`."""
+    return [
+        Mistake(lambda t, X, Y, l2=0: f(t, X, Y), NO_PENALTY, name="left out the penalty"),
+        Mistake(
+            lambda t, X, Y, l2=0: 2 * f(t, X, Y) - f(t, X, Y, l2),
+            REWARD,
+            name="subtracted the penalty",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: f(t, X, Y, l2 / len(X)),
+            "you divide the penalty by the number of rows. It is added after the mean is taken.",
+            name="divided the penalty by the rows",
+        ),
+    ]
+
 
 CROSS_ENTROPY = Exercise(
     "cross_entropy",
@@ -58,9 +75,7 @@ CROSS_ENTROPY = Exercise(
             "your loss is negative. What sign has the log of a probability?",
             name="left out the minus sign",
         ),
-        Mistake(
-            lambda t, X, Y, l2=0: cross_entropy(t, X, Y), NO_PENALTY, name="left out the penalty"
-        ),
+        *slips_in_a_penalty(cross_entropy),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2 / 2 * np.sum(t**2),
             BIAS,
@@ -72,19 +87,9 @@ CROSS_ENTROPY = Exercise(
             name="spared a column in place of a row",
         ),
         Mistake(
-            lambda t, X, Y, l2=0: cross_entropy(t, X, Y) - l2_penalty(t, l2),
-            REWARD,
-            name="subtracted the penalty",
-        ),
-        Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y, 2 * l2),
             "your penalty is twice what it should be. Look for the half in its formula.",
             name="doubled the penalty",
-        ),
-        Mistake(
-            lambda t, X, Y, l2=0: cross_entropy(t, X, Y, l2 / len(X)),
-            AVERAGED,
-            name="divided the penalty by the rows",
         ),
         Mistake(
             lambda t, X, Y, l2=0: l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t))) / len(X),
@@ -122,11 +127,7 @@ CROSS_ENTROPY_GRADIENT = Exercise(
             "your gradient is on its side. It must have theta's shape, {theta.shape}.",
             name="transposed the gradient",
         ),
-        Mistake(
-            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y),
-            NO_PENALTY,
-            name="left out the penalty",
-        ),
+        *slips_in_a_penalty(cross_entropy_gradient),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2 * t,
             BIAS,
@@ -138,11 +139,6 @@ CROSS_ENTROPY_GRADIENT = Exercise(
             name="spared a column in place of a row",
         ),
         Mistake(
-            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) - l2_penalty_gradient(t, l2),
-            REWARD,
-            name="subtracted the penalty",
-        ),
-        Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, l2 / 2),
             "your penalty pulls half as hard as it should. Differentiate the square again.",
             name="halved the penalty",
@@ -151,11 +147,6 @@ CROSS_ENTROPY_GRADIENT = Exercise(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, 2 * l2),
             "your penalty's pull is twice what it should be. What does its half do to the 2?",
             name="doubled the penalty",
-        ),
-        Mistake(
-            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, l2 / len(X)),
-            AVERAGED,
-            name="divided the penalty by the rows",
         ),
         Mistake(
             lambda t, X, Y, l2=0: (
@@ -179,13 +170,6 @@ def stop_after_rises(losses: Sequence[float], patience: int) -> tuple[int, int]:
     return epoch, int(np.argmin(losses[: epoch + 1]))
 
 
-def stop_without_reset(losses: Sequence[float], patience: int) -> tuple[int, int]:
-    """A mistake: the count of bad epochs never goes back to zero."""
-    bad = np.cumsum([i > 0 and loss >= min(losses[:i]) for i, loss in enumerate(losses)])
-    stop = min(int(np.searchsorted(bad, patience)), len(losses) - 1)
-    return stop, int(np.argmin(losses[: stop + 1]))
-
-
 def stop_past_the_end(losses: Sequence[float], patience: int) -> tuple[int, int]:
     """A mistake: the number of epochs stands in for the last one."""
     stop, best = early_stop(losses, patience)
@@ -193,19 +177,19 @@ def stop_past_the_end(losses: Sequence[float], patience: int) -> tuple[int, int]
 
 
 def stop_with_margin(
-    losses: Sequence[float],
-    patience: int,
-    margin: float,
-    lowest: float = np.inf,
-    creeps: bool = False,
-    resets: bool = True,
+    losses: Sequence[float], patience: int, margin: float, lowest: float = np.inf, slip: str = ""
 ) -> tuple[int, int]:
+    """Right as it stands, and wrong if `lowest` or `slip` is given."""
     best = waited = 0
     for epoch, loss in enumerate(losses):
-        if loss < lowest - margin:
-            best, lowest, waited = epoch, loss, 0 if resets else waited
+        if slip == "tests first" and waited + 1 == patience and epoch:
+            break
+        if loss < lowest - margin or slip == "abs" and loss > lowest + margin:
+            best, lowest = epoch, loss
+            waited = waited if slip == "no reset" else int(slip == "waits at 0" and not epoch)
         else:
-            lowest, waited = min(lowest, loss) if creeps else lowest, waited + 1
+            waited += 1
+            lowest = {"creeps": min(lowest, loss), "previous": loss}.get(slip, lowest)
         if waited == patience:
             break
     return epoch, best
@@ -283,7 +267,7 @@ EARLY_STOP = Exercise(
             name="compared with the previous loss",
         ),
         Mistake(
-            stop_without_reset,
+            partial(stop_with_margin, margin=0, slip="no reset"),
             "you count bad epochs over the whole run. What should a new best do to the count?",
             name="never reset the count",
         ),
@@ -302,21 +286,6 @@ EARLY_STOP = Exercise(
     parts=("stop", "best"),
     forbidden=[early_stop],
 )
-
-
-def stop_with_a_slip(
-    losses: Sequence[float], patience: int, margin: float, slip: str
-) -> tuple[int, int]:
-    best = 0
-    for epoch, loss in enumerate(losses):
-        if slip == "order" and epoch - best == patience:
-            break
-        gain = losses[max(epoch - 1, 0) if slip == "previous" else best] - loss
-        if (abs(gain) if slip == "abs" else gain) > margin:
-            best = epoch
-        if epoch - best + (slip == "first" and best == 0) >= patience:
-            break
-    return epoch, best
 
 
 STOP_WITH_MARGIN = Exercise(
@@ -364,38 +333,38 @@ STOP_WITH_MARGIN = Exercise(
             "lowered the best loss without a new best",
             "you lower the best loss even when the gain is too small to count. Then small gains "
             "can never add up.",
-            creeps=True,
+            slip="creeps",
         ),
         variant(
             stop_with_margin,
             "never reset the count",
             "you count bad epochs over the whole run. What should a new best do to the count?",
-            resets=False,
+            slip="no reset",
         ),
         variant(
-            stop_with_a_slip,
+            stop_with_margin,
             "checked the patience too soon",
             "you stop at an epoch that is a new best. Look for a new best first, and then check "
             "the patience.",
-            slip="order",
+            slip="tests first",
         ),
         variant(
-            stop_with_a_slip,
+            stop_with_margin,
             "compared with the previous loss",
             "you compare each loss with the one before it. Compare it with the last new best.",
             slip="previous",
         ),
         variant(
-            stop_with_a_slip,
+            stop_with_margin,
             "counted a rise as a gain",
             "a large rise counts as a new best. Did you use `abs`?",
             slip="abs",
         ),
         variant(
-            stop_with_a_slip,
+            stop_with_margin,
             "counted epoch 0 as a bad epoch",
             "you count epoch 0 as an epoch of waiting, but it is the first best.",
-            slip="first",
+            slip="waits at 0",
         ),
         Mistake(
             lambda v, p, margin: stop_with_margin(v, p, margin * 0.999),
