@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from helpers._checks import Array
+from helpers._course import fetch_solutions
 from helpers.data import add_bias, one_hot, original_units, split_rows, standardize
 from helpers.descent import DivergenceError, Run, descend, early_stop, minibatches
 from helpers.models import (
@@ -23,7 +24,6 @@ from helpers.models import (
 from helpers.updates import Adam, Momentum, Nesterov, decay
 
 if TYPE_CHECKING:
-    from helpers.classroom.folder import fetch_solutions
     from helpers.estimators import LinearRegressor, SoftmaxClassifier
     from helpers.exercises import check
 
@@ -60,7 +60,6 @@ _HOMES = {
     "LinearRegressor": "estimators",
     "SoftmaxClassifier": "estimators",
     "check": "exercises",
-    "fetch_solutions": "classroom.folder",
 }
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from helpers.classroom.grade import main
+from gd_course.grading.grade import main
 
 api = pytest.importorskip("nbgrader.api", reason="grading needs nbgrader")
 TEST = """### BEGIN HIDDEN TESTS

@@ -9,8 +9,8 @@ import pytest
 from jupyterlab.labapp import LabApp
 
 import helpers
-from helpers.classroom import folder as folders
-from helpers.classroom.launch import main
+from gd_course import folder as folders
+from gd_course.launch import main
 
 ROOT = Path(__file__).parents[1]
 LESSON, BESIDE = "01_fitting_a_line.ipynb", "01_fitting_a_line (new).ipynb"
@@ -157,7 +157,7 @@ def test_lesson_00_is_opened_only_on_the_first_day(course, monkeypatch):
 
 def test_the_wheel_holds_the_whole_course_and_nothing_stray(tmp_path):
     pytest.importorskip("hatchling", reason="building a wheel needs hatchling")
-    for name in ("helpers", "notebooks", "tools"):
+    for name in ("gd_course", "helpers", "notebooks", "tools"):
         copytree(ROOT / name, tmp_path / name, ignore=ignore_patterns("__pycache__", ".*"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         copy(ROOT / name, tmp_path)
@@ -167,7 +167,7 @@ def test_the_wheel_holds_the_whole_course_and_nothing_stray(tmp_path):
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=tmp_path, check=True
     )
     names = zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))).namelist()
-    packed = {name.removeprefix("helpers/") for name in names if "notebooks/" in name}
+    packed = {name.removeprefix("gd_course/") for name in names if "notebooks/" in name}
     wanted = [*ROOT.glob("notebooks/**/[0-9g]*.ipynb"), *ROOT.glob("notebooks/images/*.gif")]
     assert packed == {"notebooks/rise.css"} | {
         p.relative_to(ROOT).as_posix() for p in wanted if "checkpoint" not in p.name

@@ -7,7 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from helpers.classroom.translation import LANGUAGES, N_, catalogue, translate_notebook
+from gd_course.editions import translate_notebook
+from gd_course.translation import LANGUAGES, catalogue
+from helpers._course import N_
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"

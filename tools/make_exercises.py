@@ -4,18 +4,20 @@ from pathlib import Path
 
 import nbformat
 
-from helpers.classroom import gradebook
-
-NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+from gd_course.files import write_whole
+from gd_course.grading import handout
 
 
 def blank(solution: Path) -> str:
     """The text of the problem set that students get."""
-    return nbformat.writes(gradebook.blank(nbformat.read(solution, as_version=4))) + "\n"
+    return nbformat.writes(handout.blank(nbformat.read(solution, as_version=4))) + "\n"
 
 
-if __name__ == "__main__":
-    (NOTEBOOKS / "exercises").mkdir(exist_ok=True)
-    for path in sorted(NOTEBOOKS.glob("solutions/*.ipynb")):
-        (NOTEBOOKS / "exercises" / path.name).write_text(blank(path), "utf-8", newline="\n")
-        print("wrote exercises/" + path.name)
+def write_all(notebooks: Path) -> None:
+    """A problem set for each solution, and no other."""
+    solutions = {path.name: path for path in notebooks.glob("solutions/*.ipynb")}
+    for name, path in solutions.items():
+        write_whole(notebooks / "exercises" / name, blank(path).encode())
+    for path in notebooks.glob("exercises/*.ipynb"):
+        if path.name not in solutions:
+            path.unlink()

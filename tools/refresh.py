@@ -1,15 +1,11 @@
-"""Re-execute lessons and solutions in place: all of them, or the notebooks named."""
+"""Running a notebook again, in place."""
 
-import sys
-import time
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
-from helpers.classroom.saving import keep_stills
-
-NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+from gd_course.saving import keep_stills
 
 
 def refresh(path: Path) -> None:
@@ -27,12 +23,3 @@ def refresh(path: Path) -> None:
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     keep_stills(notebook)
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-
-
-if __name__ == "__main__":
-    everything = sorted(NOTEBOOKS.glob("*.ipynb")) + sorted(NOTEBOOKS.glob("solutions/*.ipynb"))
-    for notebook_path in [Path(name) for name in sys.argv[1:]] or everything:
-        started = time.perf_counter()
-        refresh(notebook_path)
-        seconds, size = time.perf_counter() - started, notebook_path.stat().st_size
-        print(f"{notebook_path.name:42} {seconds:5.1f} s {size / 1000:6.0f} kB")

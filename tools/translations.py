@@ -2,17 +2,21 @@
 
 import json
 import re
-import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import partial
+from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
-from helpers.classroom.translation import LANGUAGES, LOCALES, catalogue, replace_texts
-from helpers.exercises import EXERCISES
+from gd_course import bank
+from gd_course.editions import replace_texts
+from gd_course.files import write_whole
+from gd_course.translation import LANGUAGES, LOCALES, catalogue
 
 ROOT = Path(__file__).resolve().parent.parent
 MUST_STAY = {
@@ -30,24 +34,44 @@ def _note(found: list[str], text: str) -> str:
     return text
 
 
+def _in_notebooks() -> Iterator[tuple[str, str]]:
+    """A lesson shares its catalogue with its problem set."""
+    paths = sorted(ROOT.glob("notebooks/**/*.ipynb"), key=lambda path: (path.name, path.parts))
+    for path in paths:
+        if ".ipynb_checkpoints" not in path.parts:
+            found: list[str] = []
+            replace_texts(json.loads(path.read_bytes()), partial(_note, found))
+            yield from ((path.stem, text) for text in found)
+
+
+def _in_code() -> Iterator[tuple[str, str]]:
+    """There is a catalogue for each file or folder at the top of a package."""
+    for package in (ROOT / "helpers", ROOT / "gd_course", ROOT / "tools"):
+        for path in sorted(package.rglob("*.py")):
+            name = path.relative_to(package).parts[0].removesuffix(".py").strip("_")
+            for _line, text, *_rest in extract_from_file("python", path):
+                yield f"messages/{name}", str(text)
+    index = (ROOT / "docs/site/index.md").read_text("utf-8")
+    yield from (("messages/contents", text) for text in re.findall(":caption: (.*)", index))
+
+
+def _in_hints() -> Iterator[tuple[str, str]]:
+    """There is a catalogue for each file of the bank."""
+    for name, exercises in bank.SETS.items():
+        for mistake in (mistake for exercise in exercises for mistake in exercise.mistakes):
+            yield f"hints/{name}", mistake.hint
+            yield f"hints/{name}", mistake.name
+
+
 def english() -> dict[str, list[str]]:
     """Every text to translate, under the name of the first catalogue that needs it."""
-    texts: dict[str, list[str]] = {"messages": [], "hints": []}
-    for path in sorted(
-        ROOT.glob("notebooks/**/*.ipynb"), key=lambda path: (path.name, len(path.parts))
-    ):
-        if ".ipynb_checkpoints" not in path.parts:
-            found = texts.setdefault(path.stem, [])
-            replace_texts(json.loads(path.read_bytes()), partial(_note, found))
-    for path in [*sorted(ROOT.glob("helpers/**/*.py")), ROOT / "tools" / "build_site.py"]:
-        texts["messages"] += [str(entry[1]) for entry in extract_from_file("python", path)]
-    texts["messages"] += re.findall(":caption: (.*)", (ROOT / "docs/site/index.md").read_text())
-    for exercise in EXERCISES.values():
-        texts["hints"] += [text for m in exercise.mistakes for text in (m.hint, m.name)]
-    home = {text: name for name, found in reversed(texts.items()) for text in found}
-    return {
-        name: [t for t in dict.fromkeys(found) if home[t] == name] for name, found in texts.items()
-    }
+    homes: dict[str, str] = {}
+    for name, text in chain(_in_code(), _in_hints(), _in_notebooks()):
+        homes.setdefault(text, name)
+    texts = defaultdict(list)
+    for text, name in homes.items():
+        texts[name].append(text)
+    return texts
 
 
 def faults(text: str, translation: str) -> list[str]:
@@ -66,12 +90,9 @@ def faults(text: str, translation: str) -> list[str]:
         found.append("it changes what is bold")
     for bold in re.finditer(r"\*\*(.+?)\*\*", re.sub("`[^`]+`", "x", translation)):
         before, after = bold.string[: bold.start()][-1:], bold.string[bold.end() :][:1]
-        if (
-            before.isalnum()
-            and not bold[1][0].isalnum()
-            or after.isalnum()
-            and not bold[1][-1].isalnum()
-        ):
+        opens_badly = before.isalnum() and not bold[1][0].isalnum()
+        closes_badly = after.isalnum() and not bold[1][-1].isalnum()
+        if opens_badly or closes_badly:
             found.append(f"Markdown will not make {bold[0]} bold")
     return found
 
@@ -88,26 +109,22 @@ def to_do(language: str) -> list[str]:
 
 def update(language: str) -> None:
     """Add new texts, and drop old ones. A changed text keeps its translation, marked fuzzy."""
-    for name, texts in english().items():
-        path, template = LOCALES / LANGUAGES[language] / f"{name}.po", Catalog()
+    known, folder = catalogue(language), LOCALES / LANGUAGES[language]
+    wanted = {folder / f"{name}.po": texts for name, texts in english().items()}
+    for path, texts in wanted.items():
+        template = Catalog()
         for text in texts:
             template.add(text)
-        with path.open("a+b") as file:
-            file.seek(0)
-            messages = read_po(file, locale=LANGUAGES[language])
+        old = path.read_bytes() if path.exists() else b""
+        messages = read_po(BytesIO(old), locale=LANGUAGES[language])
         messages.update(template, update_creation_date=False)
         for message in messages:
             message.flags.discard("python-format")  # "30% of" is no format
-            message.string = message.string or catalogue(language).get(str(message.id), "")
-        with path.open("wb") as file:
-            file.write(HEADER.format(LANGUAGES[language]).encode())
-            write_po(file, messages, width=0, omit_header=True, ignore_obsolete=True)
-
-
-if __name__ == "__main__":
-    lines = []
-    for code in LANGUAGES.keys() - {"en"}:
-        update(code)
-        lines += to_do(code)
-    print("\n".join(lines) or "Everything is translated.")
-    sys.exit(bool(lines))
+            if message.id in known:  # it may have moved here from another catalogue
+                message.string = known[str(message.id)]
+                message.flags.discard("fuzzy")
+        new = BytesIO()
+        write_po(new, messages, width=0, omit_header=True, ignore_obsolete=True)
+        write_whole(path, HEADER.format(LANGUAGES[language]).encode() + new.getvalue())
+    for path in set(folder.rglob("*.po")) - set(wanted):
+        path.unlink()

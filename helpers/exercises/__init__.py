@@ -3,11 +3,11 @@
 import os
 from collections.abc import Callable
 
-from helpers.exercises.bank import EXERCISES
+from helpers._course import exercise_bank
 from helpers.exercises.declaration import Exercise, Mistake
 from helpers.exercises.judge import Result, judge
 
-__all__ = ["EXERCISES", "Exercise", "Mistake", "Result", "check"]
+__all__ = ["Exercise", "Mistake", "Result", "check"]
 
 
 def check(name: str | Exercise, function: Callable) -> Result:
@@ -15,9 +15,10 @@ def check(name: str | Exercise, function: Callable) -> Result:
 
     `name` is the name of one of the course's exercises, or an `Exercise` of your own.
     """
-    exercise = name if isinstance(name, Exercise) else EXERCISES.get(name)
+    exercise = name if isinstance(name, Exercise) else exercise_bank().get(name)
     if not exercise:
-        raise ValueError(f"There is no exercise {name!r}. Choose from: {', '.join(EXERCISES)}.")
+        known = ", ".join(exercise_bank())
+        raise ValueError(f"There is no exercise {name!r}. Choose from: {known}.")
     result = judge(exercise, function)
     if not result and os.environ.get("GD_GRADING"):  # a hidden test only asserts, so tell gd-grade
         from IPython.display import publish_display_data

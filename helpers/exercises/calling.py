@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.classroom.translation import N_, _
+from helpers._course import N_, _
 from helpers.exercises.declaration import Case
 
 MOST_ITEMS, MOST_STEPS, MOST_SECONDS = 10_000, 4_000_000, 15  # far more than a right answer needs

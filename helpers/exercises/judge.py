@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.classroom.translation import N_, _
+from helpers._course import N_, _
 from helpers.exercises.calling import BLANK, Fault, Trace, call
 from helpers.exercises.declaration import Case, Exercise, Mistake, fill
 

@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import get_font_names
 from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
-from helpers.classroom.translation import _
+from helpers._course import _
 from helpers.plots.account import DescribedFigure
 
 METHOD_COLOURS = {  # from Okabe and Ito's palette

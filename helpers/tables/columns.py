@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from helpers.classroom.translation import _
+from helpers._course import _
 from helpers.tables.files import misread
 from helpers.tables.values import (
     CODE,

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_string_dtype
 
-from helpers.classroom.translation import _
+from helpers._course import _
+from helpers._spreadsheet import as_text
 from helpers.tables.values import CODE, TableError, numbers, written
 
 MOST_MEGABYTES, MOST_ROWS = 200, 250_000
@@ -74,11 +75,6 @@ def save_table(table: pd.DataFrame, path: str | Path) -> Path:
             continue
         break
     return target
-
-
-def as_text(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula, so put an apostrophe first."""
-    return "'" + value if isinstance(value, str) and re.match(r"\s*[-=+@]", value) else value
 
 
 def _read(path: Path, options: dict[str, Any]) -> pd.DataFrame:

@@ -51,7 +51,7 @@ def start(tmp_path):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
-        command = [sys.executable, "-c", "from helpers.classroom.launch import main; main()"]
+        command = [sys.executable, "-c", "from gd_course.launch import main; main()"]
         command += ["我的 课程", "--no-browser", f"--port={port}", *options]
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             command.append("--allow-root")

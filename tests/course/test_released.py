@@ -8,10 +8,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from helpers.classroom.launch import main
+from gd_course.launch import main
 
 ROOT = Path(__file__).parents[2]
-RELEASE = "c910851"
+RELEASE, FIRST_RELEASE = "3b65b21", "c910851"
 
 
 def git(*arguments):
@@ -20,7 +20,11 @@ def git(*arguments):
     return subprocess.run(["git", "-C", ROOT, *arguments], capture_output=True).stdout
 
 
-NAMES = git("ls-tree", "-r", "--name-only", RELEASE, "notebooks").decode().split()
+def files(commit):
+    return git("ls-tree", "-r", "--name-only", commit, "notebooks").decode().split()
+
+
+NAMES = files(RELEASE)
 
 
 @pytest.mark.ci
@@ -29,16 +33,17 @@ def test_a_released_notebook_runs_quietly(name, tmp_path):
     notebook = nbformat.reads(git("show", f"{RELEASE}:{name}").decode(), 4)
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert outputs and [o.text for o in outputs if o.get("name") == "stderr"] == []
+    assert outputs or "glossary" in name
+    assert [o.text for o in outputs if o.get("name") == "stderr"] == []
 
 
 @pytest.mark.skipif(not NAMES, reason="this needs git's history")
 def test_a_released_folder_keeps_every_byte_and_gets_each_new_lesson_once(tmp_path, monkeypatch):
     old = {}
-    for name in (name for name in NAMES if "solutions" not in name):  # as its gd-course copied them
+    for name in (name for name in files(FIRST_RELEASE) if "solutions" not in name):
         path = tmp_path / Path(name).relative_to("notebooks")
         path.parent.mkdir(exist_ok=True)
-        path.write_bytes(old.setdefault(path, git("show", f"{RELEASE}:{name}")))
+        path.write_bytes(old.setdefault(path, git("show", f"{FIRST_RELEASE}:{name}")))
     monkeypatch.chdir(tmp_path)
     for _ in range(2):
         main(["--copy-only"])

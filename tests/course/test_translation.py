@@ -4,9 +4,9 @@ import re
 
 import pytest
 
+from gd_course import translation
+from gd_course.launch import main
 from helpers import check
-from helpers.classroom import translation
-from helpers.classroom.launch import main
 from tools.translations import faults, to_do
 
 

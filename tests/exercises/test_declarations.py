@@ -11,8 +11,8 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import confusion_matrix
 from sklearn.preprocessing import StandardScaler, label_binarize
 
+from gd_course.bank import EXERCISES
 from helpers import check, numerical_gradient
-from helpers.exercises import EXERCISES
 from helpers.exercises.declaration import fill
 
 

@@ -1,0 +1,1 @@
+"""What runs a class: the gd-course and gd-grade commands, the exercise bank and the catalogues."""

@@ -1,0 +1,18 @@
+"""The exercises: one file of declarations for each problem set.
+
+Some are in no problem set. They are extra practice, and students' older copies use them.
+"""
+
+import pkgutil
+from importlib import import_module
+
+from helpers.exercises.declaration import Exercise
+
+
+def _declared_in(file: str) -> list[Exercise]:
+    values = vars(import_module(f"{__name__}.{file}")).values()
+    return [value for value in values if isinstance(value, Exercise)]
+
+
+SETS = {file.name: _declared_in(file.name) for file in pkgutil.iter_modules(__path__)}
+EXERCISES = {exercise.name: exercise for exercises in SETS.values() for exercise in exercises}

@@ -1,0 +1,258 @@
+"""Problem set 01: the line's loss, its gradient and the loop."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from gd_course.bank.common import (
+    LINES,
+    slips_in_a_gradient,
+    slips_in_a_mean,
+    variant,
+)
+from helpers._checks import Array
+from helpers.data import add_bias
+from helpers.descent import steps
+from helpers.exercises.declaration import Exercise, Mistake
+from helpers.models import (
+    half_mse,
+    half_mse_gradient,
+)
+
+HALF_MSE = Exercise(
+    "half_mse",
+    partial(half_mse),
+    LINES,
+    [
+        *slips_in_a_mean(half_mse),
+        Mistake(
+            lambda t, X, y: 2 * half_mse(t, X, y),
+            "your loss is twice what it should be. Where is the half?",
+            name="left out the half",
+        ),
+        Mistake(
+            lambda t, X, y: np.sum((X @ t - y) ** 2),
+            "that is the plain sum of squares. Two more things happen to it in the formula.",
+            name="took the plain sum of squares",
+        ),
+        Mistake(
+            lambda t, X, y: np.sum((X @ t - y) ** 2) / 2 * len(y),
+            "you multiply by the number of rows. Python reads `/ 2 * m` from left to right.",
+            name="multiplied by the number of rows",
+        ),
+        Mistake(
+            lambda t, X, y: half_mse(t[:2], X[:, :2], y),
+            "you use only an intercept and one slope, but this X has {X.shape[1]} columns.",
+            name="used only two columns",
+        ),
+        Mistake(
+            lambda t, X, y: np.mean(X @ t - y) ** 2 / 2,
+            "misses above and below are cancelling. Do you square before you average, or after?",
+            name="averaged before squaring",
+        ),
+        Mistake(
+            lambda t, X, y: np.mean((X @ t - y[:, None]) ** 2) / 2,
+            "every prediction is being compared with every target. Is one of them a column, "
+            "(m, 1), while the other is flat, (m,)?",
+            name="broadcast a column against a flat array",
+        ),
+        Mistake(
+            lambda t, X, y: half_mse(t[-1:], X[:, -1:], y),
+            "only the last column counts. Did you write `prediction =` where you need `+=`?",
+            name="wrote = in place of +=",
+        ),
+    ],
+    forbidden=[half_mse],
+)
+
+HALF_MSE_GRADIENT = Exercise(
+    "half_mse_gradient",
+    partial(half_mse_gradient),
+    LINES,
+    [
+        *slips_in_a_gradient(half_mse_gradient),
+        Mistake(
+            lambda t, X, y: 2 * half_mse_gradient(t, X, y),
+            "your gradient is twice what it should be. What does the loss's half do to the 2?",
+            name="forgot that the half cancels the 2",
+        ),
+        Mistake(
+            lambda t, X, y: half_mse_gradient(t, X, y) / 2,
+            "your gradient is half the right size. What does differentiating a square bring down?",
+            name="halved the gradient",
+        ),
+        Mistake(
+            lambda t, X, y: np.mean(X.T * (X @ t - y)),
+            "you return one number, but each parameter needs its own. Does a mean lack its axis?",
+            name="averaged the gradient into one number",
+        ),
+    ],
+    forbidden=[half_mse_gradient],
+)
+
+
+def huber_gradient(theta: Array, X: Array, y: Array, delta: float) -> Array:
+    return X.T @ np.clip(X @ theta - y, -delta, delta) / len(y)
+
+
+HUBER_GRADIENT = Exercise(
+    "huber_gradient",
+    huber_gradient,
+    [case | {"delta": delta} for case, delta in zip(LINES, [1.5, 0.5, 2.0, 1.2, 0.7, 3.0])]
+    + [{"theta": np.zeros(2), "X": add_bias([1, 2, 4]), "y": np.array([2.0, -2, 1]), "delta": 2}],
+    [
+        *slips_in_a_gradient(huber_gradient),
+        Mistake(
+            lambda t, X, y, d: half_mse_gradient(t, X, y),
+            "that is the ordinary gradient. What should become of a residual beyond delta?",
+            name="did not limit the residuals",
+        ),
+        Mistake(
+            lambda t, X, y, d: X.T @ np.minimum(X @ t - y, d) / len(y),
+            "you limit large positive residuals only. What about a point far above the line?",
+            name="limited only positive residuals",
+        ),
+        Mistake(
+            lambda t, X, y, d: X.T @ np.where(abs(r := X @ t - y) <= d, r, d) / len(y),
+            "beyond delta your derivative is always positive. What is the derivative of |r| when "
+            "r < 0?",
+            name="lost the sign beyond delta",
+        ),
+        Mistake(
+            lambda t, X, y, d: np.clip(half_mse_gradient(t, X, y), -d, d),
+            "you limit the finished gradient. The limit belongs to each row's residual.",
+            name="limited the gradient, not the residuals",
+        ),
+        Mistake(
+            lambda t, X, y, d: X.T @ np.where(abs(r := X @ t - y) <= d, r, np.sign(r)) / len(y),
+            "beyond delta your derivative is 1 or -1. Differentiate the straight part again.",
+            name="left out the factor delta",
+        ),
+    ],
+)
+
+
+def descent_loop(
+    theta: Array,
+    X: Array,
+    y: Array,
+    rate: float,
+    tol: float,
+    max_updates: int,
+    flat: Callable = lambda g, tol: np.all(np.abs(g) <= tol),
+    sign: int = -1,
+    stale: bool = False,
+    extra: int = 0,
+    first: int = 0,
+    one_by_one: bool = False,
+) -> tuple[Array, int]:
+    theta, updates, g = theta.copy(), first, half_mse_gradient(theta, X, y)
+    while not flat(g, tol) and updates < max_updates + extra + first:
+        for j in range(len(theta)):
+            theta[j] += sign * rate * (half_mse_gradient(theta, X, y) if one_by_one else g)[j]
+        g, updates = g if stale else half_mse_gradient(theta, X, y), updates + 1
+    return theta, updates
+
+
+DESCENT_LOOP = Exercise(
+    "descent_loop",
+    descent_loop,
+    [
+        {"theta": np.array(theta, float), "X": add_bias(np.array(x)), "y": np.array(y, float)}
+        | {"rate": rate, "tol": tol, "max_updates": most}
+        for theta, x, y, rate, tol, most in [
+            ([0, 0], [1, 2, 3], [2, 3, 5], 0.1, 0.001, 3),
+            ([1, 1], [0, 1, 4], [5, 3, 1], 0.05, 0.0, 2),
+            ([0, 0], [-2, 0, 2], [1, 4, 5], 0.3, 0.1, 50),
+            ([9, 0], [-3, 1, 2], [1, 4, 5], 0.2, 0.01, 90),
+            ([1, 2], [1, 2], [3, 5], 0.1, 0.001, 9),
+            ([0, 0, 0], [[1, 0], [0, 2], [1, 1], [-2, -1]], [1, 2, 4, 0], 0.25, 0.003, 200),
+        ]
+    ],
+    [
+        variant(
+            descent_loop,
+            "walked uphill",
+            "your steps go uphill. Should you add the gradient, or subtract it?",
+            sign=1,
+        ),
+        variant(
+            descent_loop,
+            "computed the gradient only once",
+            "every step uses the first gradient. Is it computed inside the loop?",
+            stale=True,
+        ),
+        variant(
+            descent_loop,
+            "made one update too many",
+            "you make one update too many. The limit here is {max_updates}.",
+            extra=1,
+        ),
+        variant(
+            descent_loop,
+            "made one update too few",
+            "you make one update too few. The limit here is {max_updates}.",
+            extra=-1,
+        ),
+        variant(
+            descent_loop,
+            "counted the updates wrongly",
+            "theta is right, but your count is one too high.",
+            first=1,
+        ),
+        variant(
+            descent_loop,
+            "counted the updates wrongly",
+            "theta is right, but your count is one too low.",
+            first=-1,
+        ),
+        variant(
+            descent_loop,
+            "updated the parameters one by one",
+            "you compute a new gradient after changing each parameter. Move them all together.",
+            one_by_one=True,
+        ),
+        variant(
+            descent_loop,
+            "stopped when any entry was small",
+            "you stop as soon as one entry of the gradient is small. How many must be?",
+            flat=lambda g, tol: np.any(np.abs(g) <= tol),
+        ),
+        variant(
+            descent_loop,
+            "forgot the absolute value",
+            "you take a large negative entry of the gradient for a small one. Is `abs` missing?",
+            flat=lambda g, tol: np.all(g <= tol),
+        ),
+        variant(
+            descent_loop,
+            "ignored the tolerance",
+            "you never stop early. What should `tol` do?",
+            flat=lambda g, tol: False,
+        ),
+        Mistake(
+            lambda t, X, y, rate, tol, most: descent_loop(
+                t, X, y, rate, -1, min(most, descent_loop(t, X, y, rate, tol, most)[1] + 1)
+            ),
+            "you take one more step after the gradient is already small. Test before you step.",
+            name="tested after the step",
+        ),
+        Mistake(
+            lambda *arguments: descent_loop(*arguments)[::-1],
+            "your two answers are the wrong way round. Return theta first.",
+            name="swapped the two answers",
+        ),
+        Mistake(
+            lambda *arguments: (
+                (end := descent_loop(*arguments))[0],
+                min(end[1], arguments[-1] - 1),
+            ),
+            "when the loop runs to its end, your count is one too low. A `for` loop's last index "
+            "is one less than its length.",
+            name="counted the updates wrongly",
+        ),
+    ],
+    parts=("theta", "updates"),
+    forbidden=[steps],
+)

@@ -1,0 +1,189 @@
+"""Problem set 02: the stable rate and scaling."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from gd_course.bank.common import (
+    short_numbers,
+    variant,
+)
+from helpers._checks import Array
+from helpers.data import add_bias, mean_and_std, standardize
+from helpers.exercises.declaration import Exercise, Mistake
+from helpers.models import (
+    curvatures,
+    stable_rate,
+)
+
+numbers = short_numbers(seed=2)
+
+STABLE_RATE = Exercise(
+    "stable_rate",
+    partial(stable_rate),
+    [{"X": add_bias(numbers(m, n))} for m, n in [(3, 1), (5, 2), (7, 3), (12, 0), (137, 4)]],
+    [
+        Mistake(
+            lambda X: stable_rate(X) / 2,
+            "that is half the limit: the rate that lands on the bottom. How much further can a "
+            "step go before it ends up higher than it began?",
+            name="gave half the limit",
+        ),
+        Mistake(
+            lambda X: stable_rate(X) / len(X),
+            "your rate is {X.shape[0]} times too small, and there are {X.shape[0]} rows. "
+            "The loss is a mean, so what does that do to H?",
+            name="summed where they should average",
+        ),
+        Mistake(
+            lambda X: 2 / curvatures(X)[0],
+            "you use the gentlest curvature. Which direction blows up first?",
+            name="used the gentlest curvature",
+        ),
+        Mistake(
+            lambda X: curvatures(X)[-1],
+            "that is the curvature itself. What rate does it allow?",
+            name="returned the curvature",
+        ),
+        Mistake(
+            lambda X: 2 / np.max(X.T @ X / len(X)),
+            "you use the largest entry of H. The curvatures are its eigenvalues.",
+            name="used the largest entry of H",
+        ),
+    ],
+    forbidden=[stable_rate],
+)
+
+STANDARDIZE = Exercise(
+    "standardize",
+    partial(standardize),
+    [{"features": numbers(k, n), "training": numbers(m, n)} for k, m, n in [(3, 4, 2), (2, 5, 3)]]
+    + [{"features": np.array([[3, 10]]), "training": np.array([[1, 20], [2, 50], [6, 60]])}]
+    + [{"features": numbers(3, 2), "training": add_bias(numbers(6))}]
+    + [{"features": numbers(2, 2), "training": add_bias(numbers(8)) * 4}]
+    + [{"features": 1000 * numbers(41, 6), "training": 1000 * numbers(137, 6)}],
+    [
+        Mistake(
+            lambda F, T: standardize(F, F),
+            "you measure the mean and spread of `features`. Which rows should supply them?",
+            name="scaled new rows by their own mean",
+        ),
+        Mistake(
+            lambda F, T: (F - T.mean()) / T.std(),
+            "you use one mean and one spread for the whole table. Each column needs its own.",
+            name="used one mean for the whole table",
+        ),
+        Mistake(
+            lambda F, T: (F - T.mean(axis=0)) / T.var(axis=0),
+            "you divide by the variance, which is in squared units. What has the feature's units?",
+            name="divided by the variance",
+        ),
+        Mistake(
+            lambda F, T: F - T.mean(axis=0) / T.std(axis=0),
+            "only the mean is being divided. Look at your brackets.",
+            name="left out the brackets",
+        ),
+        Mistake(
+            lambda F, T: (F - T.mean(axis=0)) / T.std(axis=0, ddof=1),
+            "nearly: your standard deviation divides by m - 1, and this course divides by m.",
+            name="divided by m - 1",
+        ),
+        Mistake(
+            lambda F, T: (F - T.mean(axis=0)) / T.std(axis=0),
+            "right, until a column is constant. What is its spread, and what do you do with it?",
+            name="divided a constant column by zero",
+        ),
+        Mistake(
+            lambda F, T: (F - T.mean(axis=0)) / (T.std(axis=0) + 1e-8),
+            "a constant column is divided by a tiny number, so new values in it become huge. "
+            "Do not add a small number to the spread: replace a spread of 0 by 1.",
+            sign=lambda got, want: 1e5 < np.abs(got).max() < np.inf,
+            name="divided a constant column by a tiny number",
+        ),
+    ],
+    forbidden=[standardize, mean_and_std],
+)
+
+
+def shrink_factor(X: Array, rate: float, pick: Callable = lambda f: np.abs(f).max()) -> float:
+    return pick(1 - rate * curvatures(X))
+
+
+SHRINK_FACTOR = Exercise(
+    "shrink_factor",
+    shrink_factor,
+    [
+        {"X": (X := add_bias(numbers(m, n))), "rate": round(share * stable_rate(X), 3)}
+        for m, n, share in [(3, 1, 0.3), (5, 2, 0.99), (4, 1, 1.5), (7, 3, 0.2), (137, 4, 1.1)]
+    ],
+    [
+        variant(
+            shrink_factor,
+            "used only the sharpest direction",
+            "you use only the sharpest direction. With a small rate, which one is slowest?",
+            pick=lambda f: abs(f[-1]),
+        ),
+        variant(
+            shrink_factor,
+            "forgot the absolute value",
+            "right for a small rate. But a factor of -0.9 shrinks the error as slowly as 0.9 "
+            "does. Look at the size of every factor.",
+            pick=np.max,
+        ),
+        variant(
+            shrink_factor,
+            "chose the quickest direction",
+            "that is the direction that shrinks fastest. Which one do we have to wait for?",
+            pick=lambda f: np.abs(f).min(),
+        ),
+        variant(
+            shrink_factor,
+            "returned every factor",
+            "you return a factor for each direction. Return one number: the size of the worst.",
+            pick=np.abs,
+        ),
+        Mistake(
+            lambda X, rate: shrink_factor(X, rate * len(X)),
+            "your curvatures are {X.shape[0]} times too large. H is a mean over the rows.",
+            name="summed where they should average",
+        ),
+    ],
+)
+
+
+def from_unit_range(theta: Array, low: Array, high: Array) -> Array:
+    weights = theta[1:] / (high - low)
+    return np.append(theta[0] - weights @ low, weights)
+
+
+FROM_UNIT_RANGE = Exercise(
+    "from_unit_range",
+    from_unit_range,
+    [
+        {"theta": numbers(n + 1), "low": (low := numbers(n)), "high": low + 2 + np.arange(n) / 2}
+        for n in (2, 1, 3, 6)
+    ],
+    [
+        Mistake(
+            lambda t, low, high: np.append(t[0], t[1:] / (high - low)),
+            "the weights are right, but the bias must change too. Where does `low` go?",
+            name="left the bias unchanged",
+        ),
+        Mistake(
+            lambda t, low, high: from_unit_range(t, -low, high - 2 * low),
+            "the weights are right. Check the sign of what you add to the bias.",
+            name="moved the bias the wrong way",
+        ),
+        Mistake(
+            lambda t, low, high: np.append(t[0] - t[1:] @ low, t[1:] / (high - low)),
+            "you correct the bias with the old weights. Use the new ones.",
+            name="corrected the bias with the old weights",
+        ),
+        Mistake(
+            lambda t, low, high: from_unit_range(t, low, low + 1 / (high - low)),
+            "you multiply the weights by the range. Put the formula for u into the model.",
+            name="multiplied by the range",
+        ),
+    ],
+)

@@ -1,0 +1,302 @@
+"""Problem set 03: batches, the stochastic loop and schedules."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gd_course.bank.common import (
+    LINES,
+    short_numbers,
+    variant,
+)
+from helpers._checks import Array
+from helpers._course import _
+from helpers.descent import minibatches, steps
+from helpers.exercises.calling import Fault
+from helpers.exercises.declaration import Exercise, Mistake
+from helpers.models import (
+    half_mse_gradient,
+)
+
+numbers = short_numbers(seed=3)
+
+
+def facts(function: Callable, m: int, size: int, rng: np.random.Generator) -> dict[str, Any]:
+    """What every right answer has in common, however it shuffles."""
+    # Each call gets its own copy of the generator, so equal seeds should give equal epochs.
+    first, again = _rows(function(m, size, rng)), _rows(function(m, size, rng))
+    other = _rows(function(m, size, np.random.default_rng(m)))
+    rows = [row for batch in first for row in batch]
+    found: dict[str, Any] = {
+        "batch sizes": [len(batch) for batch in first],
+        "rows missing": len(set(range(m)) - set(rows)),
+        "rows repeated": len(rows) - len(set(rows)),
+        "rows out of range": len(set(rows) - set(range(m))),
+    }
+    if m >= 20 and size < m:  # enough rows that a fair shuffle cannot look lazy by chance
+        neighbours = size > 1 and all(np.ptp(batch) < len(batch) for batch in first if batch)
+        found["mixed"] = rows != sorted(rows) and not neighbours
+        found["same seed, same order"] = first == again
+        found["new seed, new order"] = first != other
+    return found
+
+
+def _rows(batches: Any) -> list[list[int]]:
+    try:
+        arrays = [np.asarray(batch) for batch in batches]
+    except (TypeError, ValueError):
+        arrays = [np.asarray(0)]
+    if any(a.ndim != 1 or a.size and a.dtype.kind not in "iu" for a in arrays):
+        raise Fault(
+            _(
+                "the answer should be a series of batches, each a flat array of whole row numbers. "
+                "Did you `return` the first batch where you meant to `yield` each one?"
+            )
+        )
+    return [array.tolist() for array in arrays]
+
+
+def cut(order: Array, size: int, end: int | None = None) -> list[Array]:
+    return [order[i : i + size] for i in range(0, len(order) if end is None else end, size)]
+
+
+MINIBATCHES = Exercise(
+    "minibatches",
+    partial(minibatches),
+    [
+        {"m": m, "batch_size": size, "rng": np.random.default_rng(0)}
+        for m, size in [(7, 3), (6, 2), (3, 5), (1, 1), (22, 5), (23, 1), (137, 32)]
+    ],
+    [
+        Mistake(
+            lambda m, size, rng: cut(rng.permutation(m) + 1, size),
+            "some of your row numbers do not exist. With {m} rows, what are the first and last?",
+            sign=lambda got, _: got["rows out of range"] > 0,
+            name="used rows that do not exist",
+        ),
+        Mistake(
+            lambda m, size, rng: cut(rng.integers(0, m, m), size),
+            "some rows appear more than once. Are you drawing rows afresh, or padding a batch, "
+            "when one shuffle should be shared out?",
+            sign=lambda got, _: got["rows repeated"] > 0,
+            name="repeated rows",
+        ),
+        Mistake(
+            lambda m, size, rng: cut(rng.permutation(m), size, m - size + 1),
+            "with {m} rows in batches of {batch_size}, some rows are lost. "
+            "What becomes of those left over at the end?",
+            sign=lambda got, _: got["rows missing"] > 0,
+            name="lost the short last batch",
+        ),
+        Mistake(
+            lambda m, size, rng: cut(rng.permutation(m), size, m + 1),
+            "one batch is empty. How many are needed for {m} rows in batches of {batch_size}?",
+            sign=lambda got, _: 0 in got["batch sizes"],
+            name="made an empty batch",
+        ),
+        Mistake(
+            lambda m, size, rng: np.array_split(rng.permutation(m), size),
+            "every row is there, but the batches are the wrong sizes. All but the last should "
+            "hold exactly {batch_size} rows. Did you mix up their size and their number?",
+            sign=lambda got, want: got["batch sizes"] != want["batch sizes"],
+            name="mixed up the size and the number of batches",
+        ),
+        Mistake(
+            lambda m, size, rng: cut(np.arange(m), size),
+            "neighbouring rows stay together. Do you shuffle all the rows before you cut them?",
+            sign=lambda got, _: not got.get("mixed", True),
+            name="did not shuffle",
+        ),
+        Mistake(
+            lambda m, size, rng: cut(np.random.default_rng().permutation(m), size),
+            "the same seed gives different batches. Does your randomness come from `rng`?",
+            sign=lambda got, _: not got.get("same seed, same order", True),
+            name="did not use rng",
+        ),
+        Mistake(
+            lambda m, size, rng: cut(np.random.default_rng(0).permutation(m), size),
+            "every epoch would get the same order. Do you set a seed of your own inside?",
+            sign=lambda got, _: not got.get("new seed, new order", True),
+            name="set a seed inside",
+        ),
+    ],
+    observe=facts,
+    forbidden=[minibatches],
+)
+
+
+def cosine_rate(epoch: int, first_rate: float, epochs: int) -> float:
+    return first_rate * (1 + np.cos(np.pi * epoch / epochs)) / 2
+
+
+COSINE_RATE = Exercise(
+    "cosine_rate",
+    cosine_rate,
+    [
+        {"epoch": epoch, "first_rate": rate, "epochs": epochs}
+        for epoch, rate, epochs in [
+            (1, 0.5, 5),
+            (0, 0.1, 7),
+            (6, 2.0, 8),
+            (9, 0.3, 9),
+            (40, 1, 137),
+        ]
+    ],
+    [
+        Mistake(
+            lambda e, r, n: r * np.cos(np.pi * e / n),
+            "your rate goes negative in the second half. A cosine runs from 1 to -1: how can you "
+            "make it run from 1 to 0?",
+            name="let the rate go negative",
+        ),
+        Mistake(
+            lambda e, r, n: 2 * cosine_rate(e, r, n),
+            "your rate is twice what it should be. What does your formula give at epoch 0?",
+            name="doubled the rate",
+        ),
+        Mistake(
+            lambda e, r, n: r - cosine_rate(e, r, n),
+            "your rate rises instead of falling. Check the sign in front of the cosine.",
+            name="made the rate rise",
+        ),
+        Mistake(
+            lambda e, r, n: cosine_rate(2 * e, r, n),
+            "your rate falls and then comes back. Over what angle does a cosine go from top to "
+            "bottom?",
+            name="used a whole wave",
+        ),
+        Mistake(
+            lambda e, r, n: r * np.cos(np.pi * e / n / 2),
+            "that is a quarter of a wave, which is steep at the end. Use half a wave.",
+            name="used a quarter of a wave",
+        ),
+        Mistake(
+            lambda e, r, n: cosine_rate(e / np.pi, r, n),
+            "your rate hardly falls. What angle, in radians, should the last epoch reach?",
+            name="left out pi",
+        ),
+    ],
+)
+
+
+def sgd_loop(
+    theta: Array,
+    X: Array,
+    y: Array,
+    rates: Sequence[float],
+    batch_size: int,
+    rng: np.random.Generator,
+    shuffles: int = 99,
+    scale: Callable = lambda rows, size: 1,
+    short: bool = True,
+    mismatch: bool = False,
+    all_rows: bool = False,
+    last_only: bool = False,
+) -> Array:
+    order = np.arange(len(y))
+    for epoch, rate in enumerate(rates):
+        order = rng.permutation(len(y)) if epoch < shuffles else order
+        for first in range(0, len(y) if short else len(y) - batch_size + 1, batch_size):
+            rows = order[first : first + batch_size]
+            targets = y[first : first + batch_size] if mismatch else y[rows]
+            g = half_mse_gradient(theta, *((X, y) if all_rows else (X[rows], targets)))
+            if not last_only or first + batch_size >= len(y):
+                theta = theta - rate * scale(len(rows), batch_size) * g
+    return theta
+
+
+SGD_LOOP = Exercise(
+    "sgd_loop",
+    sgd_loop,
+    [
+        case | {"rates": rates, "batch_size": size, "rng": np.random.default_rng(1)}
+        for case, rates, size in [
+            (LINES[0], [0.1, 0.05], 2),
+            (LINES[2], [0.1, 0.02, 0.01], 3),
+            (LINES[3], [0.02, 0.01], 1),
+            (LINES[3], [0.05], 9),
+            (LINES[5], [0.1, 0.05, 0.03], 32),
+        ]
+    ],
+    [
+        variant(
+            sgd_loop,
+            "did not shuffle",
+            "you take the rows in order. Draw `rng.permutation(m)` at the start of each epoch.",
+            shuffles=0,
+        ),
+        variant(
+            sgd_loop,
+            "shuffled only once",
+            "every epoch uses the same order. Is the shuffle inside the loop over the epochs?",
+            shuffles=1,
+        ),
+        variant(
+            sgd_loop,
+            "summed where they should average",
+            "you add up the gradients of a batch's rows. Use their mean.",
+            scale=lambda rows, size: rows,
+        ),
+        variant(
+            sgd_loop,
+            "divided the short batch by batch_size",
+            "you divide the short last batch by {batch_size}. How many rows does it have?",
+            scale=lambda rows, size: rows / size,
+        ),
+        variant(
+            sgd_loop,
+            "took the mean twice",
+            "you divide by the batch's size, but `half_mse_gradient` has already taken the mean.",
+            scale=lambda rows, size: 1 / rows,
+        ),
+        variant(
+            sgd_loop,
+            "took the mean twice",
+            "you divide by `batch_size`, but `half_mse_gradient` has already taken the mean.",
+            scale=lambda rows, size: 1 / size,
+        ),
+        variant(
+            sgd_loop,
+            "walked uphill",
+            "you step uphill. Check the sign of the update.",
+            scale=lambda rows, size: -1,
+        ),
+        variant(
+            sgd_loop,
+            "lost the short last batch",
+            "you lose the rows that are left over at the end of each epoch.",
+            short=False,
+        ),
+        variant(
+            sgd_loop,
+            "shuffled X but not y",
+            "X is shuffled and y is not, so rows meet the wrong targets.",
+            mismatch=True,
+        ),
+        variant(
+            sgd_loop,
+            "used all the rows in every update",
+            "every update uses all the rows. Give the gradient only the rows of this batch.",
+            all_rows=True,
+        ),
+        variant(
+            sgd_loop,
+            "updated once in each epoch",
+            "only the last batch of each epoch moves theta. Is the update inside the inner loop?",
+            last_only=True,
+        ),
+        Mistake(
+            lambda t, X, y, rates, *more: sgd_loop(t, X, y, rates[:1] * len(rates), *more),
+            "you use the first rate in every epoch. Each epoch has its own.",
+            name="never lowered the rate",
+        ),
+        Mistake(
+            lambda t, X, y, rates, *more: sgd_loop(t, X, y, rates[:1], *more),
+            "only the first epoch runs. Is your `return` inside the loop?",
+            name="returned from inside the loop",
+        ),
+    ],
+    forbidden=[steps],
+)

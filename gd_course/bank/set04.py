@@ -1,0 +1,280 @@
+"""Problem set 04: softmax regression."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from gd_course.bank.common import (
+    CLASSES,
+    LINES,
+    short_numbers,
+    slips_in_a_gradient,
+    variant,
+)
+from helpers._checks import Array
+from helpers.data import one_hot
+from helpers.exercises.declaration import Exercise, Mistake
+from helpers.models import (
+    cross_entropy_gradient,
+    softmax,
+)
+
+numbers = short_numbers(seed=1)
+
+OVERFLOW = "right, until the scores are large and exp overflows. What can you subtract from a row?"
+
+
+def normalised(powers: Array, axis: int | None = 1) -> Array:
+    return powers / powers.sum(axis=axis, keepdims=True)
+
+
+SOFTMAX = Exercise(
+    "softmax",
+    partial(softmax),
+    [{"logits": numbers(*shape)} for shape in [(2, 2), (1, 3), (3, 2), (4, 7), (137, 5)]]
+    + [{"logits": np.array([[1000.0, 1001, 999], [0, 1, 2], [-1000, -1001, -1000], [0, 0, 2000]])}],
+    [
+        Mistake(
+            lambda s: softmax(s.T).T,
+            "your columns add up to 1, where each row should. Which axis runs over the classes?",
+            name="normalised the columns",
+        ),
+        Mistake(
+            lambda s: normalised(np.exp(s - s.max()), None),
+            "your whole table adds up to 1, where each row should. Does a sum lack its axis?",
+            name="normalised the whole table",
+        ),
+        Mistake(
+            lambda s: np.exp(s) / np.exp(s).sum(axis=1),
+            "each column is being divided by a row's total. Look up `keepdims`.",
+            name="left out keepdims",
+        ),
+        Mistake(
+            normalised,
+            "you divide the raw scores by their total. What makes them positive?",
+            name="left out exp",
+        ),
+        Mistake(lambda s: normalised(np.exp(s)), OVERFLOW, name="let exp overflow"),
+        Mistake(
+            lambda s: normalised(np.exp(s - s.max())),
+            "you subtract the largest score in the whole table, so a row far below it becomes "
+            "0/0. Which maximum does each row need?",
+            name="subtracted one maximum from the whole table",
+        ),
+        Mistake(
+            lambda s: normalised(np.exp(s - s.max(axis=0))),
+            "you subtract each column's maximum, which changes the leads within a row.",
+            name="subtracted the maxima of the columns",
+        ),
+        Mistake(
+            lambda s: normalised(np.exp(s - s.max(axis=1))),
+            "the row maxima are flat, so they line up with the columns. Look up `keepdims`.",
+            name="left out keepdims",
+        ),
+        Mistake(
+            lambda s: np.exp(shifted := s - s.max(axis=1, keepdims=True)) / np.exp(shifted).sum(),
+            "your rows do not add up to 1. Each needs dividing by its own total: check the `axis` "
+            "and the `keepdims` of your sum.",
+            sign=lambda got, _: np.isfinite(got).all() and not np.allclose(got.sum(axis=1), 1),
+            name="summed along the wrong axis",
+        ),
+    ],
+    forbidden=[softmax],
+)
+
+ONE_HOT = Exercise(
+    "one_hot",
+    partial(one_hot),
+    [
+        {"labels": np.array(labels), "n_classes": k}
+        for labels, k in [([1, 0, 1], 2), ([2, 0], 3), ([0, 1], 3), ([4, 1, 4, 2], 6), ([0], 2)]
+    ]
+    + [{"labels": np.arange(137) * 7 % 11, "n_classes": 11}],
+    [
+        Mistake(
+            lambda c, k: one_hot(c, c.max() + 1),
+            "the labels {labels} need {n_classes} columns. Do you take the width from the largest "
+            "label, when a class may be absent?",
+            name="took the width from the largest label",
+        ),
+        Mistake(
+            lambda c, k: c[:, None] == np.unique(c),
+            "you make a column only for the classes that appear. What is `n_classes` for?",
+            name="left out absent classes",
+        ),
+        Mistake(
+            lambda c, k: one_hot(c, k).T,
+            "your table is on its side. Should a label get a row or a column?",
+            name="transposed the table",
+        ),
+        Mistake(
+            lambda c, k: np.eye(k)[c - 1],
+            "each 1 is a column too far left. The classes are numbered from 0.",
+            name="counted classes from 1",
+        ),
+        Mistake(
+            lambda c, k: np.tile(one_hot(c, k).max(axis=0), (len(c), 1)),
+            "you fill whole columns with 1. An index of `[:, labels]` means every row: how can "
+            "you pair each row with its own label?",
+            name="filled whole columns",
+        ),
+    ],
+    forbidden=[one_hot],
+)
+
+
+def weighted_gradient(theta: Array, X: Array, Y: Array, class_weights: Array) -> Array:
+    return X.T @ ((Y @ class_weights)[:, None] * (softmax(X @ theta) - Y)) / len(X)
+
+
+WEIGHTED_GRADIENT = Exercise(
+    "weighted_gradient",
+    weighted_gradient,
+    [case | {"class_weights": np.abs(numbers(case["Y"].shape[1])) + 0.5} for case in CLASSES],
+    [
+        *slips_in_a_gradient(weighted_gradient),
+        Mistake(
+            lambda t, X, Y, w: cross_entropy_gradient(t, X, Y) * w,
+            "you weight each column of P - Y. A row's true class decides the weight of that "
+            "whole row.",
+            name="weighted columns in place of rows",
+        ),
+        Mistake(
+            lambda t, X, Y, w: X.T @ (softmax(X @ t) - Y * w) / len(X),
+            "you weight Y but not P. The weight multiplies the row's whole loss.",
+            name="weighted Y but not P",
+        ),
+        Mistake(
+            lambda t, X, Y, w: weighted_gradient(t, X, Y, w) / np.mean(Y @ w),
+            "you divide by the total weight. That is reasonable, but this loss divides by m.",
+            name="divided by the total weight",
+        ),
+        Mistake(
+            lambda t, X, Y, w: cross_entropy_gradient(t, X, Y),
+            "that is the gradient without weights. Where does `class_weights` come in?",
+            name="ignored the class weights",
+        ),
+        Mistake(
+            lambda t, X, Y, w: (
+                X.T @ (w[(X @ t).argmax(axis=1), None] * (softmax(X @ t) - Y)) / len(X)
+            ),
+            "you weight each row by its predicted class. Use its true class.",
+            name="weighted by the predicted class",
+        ),
+        Mistake(
+            lambda t, X, Y, w: X.T @ ((Y @ w)[:, None] * (X @ t - Y)) / len(X),
+            "you compare Y with the raw scores. What should the scores go through first?",
+            name="left out softmax",
+        ),
+        Mistake(
+            lambda t, X, Y, w: X.T @ ((Y @ w)[:, None] * softmax(X @ t) - Y) / len(X),
+            "you weight P but not Y. Put brackets round `P - Y`.",
+            name="left out the brackets",
+        ),
+        Mistake(
+            lambda t, X, Y, w: weighted_gradient(t, X, Y, w**2),
+            "each weight is applied twice. It multiplies the row's loss only once.",
+            name="applied the weights twice",
+        ),
+        Mistake(
+            lambda t, X, Y, w: X.T @ (Y * w * (softmax(X @ t) - Y)) / len(X),
+            "`Y * class_weights` is 0 outside the true class, so the other columns are lost. Each "
+            "row needs one number.",
+            name="kept only the true class's column",
+        ),
+        Mistake(
+            lambda t, X, Y, w: np.mean(Y @ w) * cross_entropy_gradient(t, X, Y),
+            "you scale the finished gradient by the mean weight. Weight the rows before they are "
+            "added up.",
+            name="weighted after averaging",
+        ),
+        Mistake(
+            lambda t, X, Y, w: weighted_gradient(t, X, Y, w).T,
+            "your gradient is on its side. It must have theta's shape, {theta.shape}.",
+            name="transposed the gradient",
+        ),
+    ],
+)
+
+
+def logistic_gradient(
+    w: Array, X: Array, y: Array, p: Callable = lambda d: (1 + np.tanh(d / 2)) / 2
+) -> Array:
+    return X.T @ (p(X @ w) - y) / len(y)
+
+
+LOGISTIC_GRADIENT = Exercise(
+    "logistic_gradient",
+    logistic_gradient,
+    [{"w": c["theta"] / 2, "X": c["X"], "y": np.arange(1, len(c["y"]) + 1) % 2} for c in LINES],
+    [
+        *slips_in_a_gradient(logistic_gradient),
+        variant(
+            logistic_gradient,
+            "left out the sigmoid",
+            "you compare y with the lead itself. What turns a lead into a probability?",
+            p=lambda d: d,
+        ),
+        variant(
+            logistic_gradient,
+            "reversed the sigmoid",
+            "your sigmoid falls as the lead grows. Check the sign inside exp.",
+            p=lambda d: 1 / (1 + np.exp(d)),
+        ),
+        variant(
+            logistic_gradient,
+            "rounded the probabilities",
+            "you use the predicted class, 0 or 1. The gradient needs the probability.",
+            p=lambda d: d > 0,
+        ),
+        variant(
+            logistic_gradient,
+            "took softmax across the rows",
+            "your probabilities add up to 1 across the rows. Each row needs its own sigmoid.",
+            p=softmax,
+        ),
+    ],
+)
+
+
+def confusion_counts(actual: Array, predicted: Array, n_classes: int) -> Array:
+    return one_hot(actual, n_classes).T @ one_hot(predicted, n_classes)
+
+
+CONFUSION_COUNTS = Exercise(
+    "confusion_counts",
+    confusion_counts,
+    [
+        {"actual": np.array(actual), "predicted": np.array(predicted), "n_classes": k}
+        for actual, predicted, k in [
+            ([0, 0, 0, 1], [0, 1, 1, 1], 2),
+            ([2, 0, 1, 2, 2], [2, 1, 1, 0, 0], 3),
+            ([0, 1, 1], [1, 1, 1], 4),
+            (np.arange(137) % 5, np.arange(137) ** 2 % 5, 6),
+        ]
+    ],
+    [
+        Mistake(
+            lambda a, p, k: confusion_counts(p, a, k),
+            "your table is on its side. The actual class chooses the row.",
+            name="transposed the table",
+        ),
+        Mistake(
+            lambda a, p, k: confusion_counts(a, p, k) > 0,
+            "no count is above 1. `=` overwrites a count, and so does `+=` with arrays of indices "
+            "that repeat. Add one row at a time.",
+            name="wrote = in place of +=",
+        ),
+        Mistake(
+            lambda a, p, k: np.diag(np.diag(confusion_counts(a, p, k))),
+            "you count only the right answers. Each mistake has its own place too.",
+            name="counted only the right answers",
+        ),
+        Mistake(
+            lambda a, p, k: confusion_counts(a, p, max(*a, *p) + 1),
+            "the table needs {n_classes} rows and columns, even when a class is absent.",
+            name="took the width from the largest label",
+        ),
+    ],
+)

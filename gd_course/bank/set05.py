@@ -1,0 +1,427 @@
+"""Problem set 05: the L2 penalty and early stopping."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from gd_course.bank.common import (
+    CLASSES,
+    LINES,
+    short_numbers,
+    slips_in_a_gradient,
+    slips_in_a_mean,
+    variant,
+)
+from gd_course.bank.set04 import OVERFLOW, normalised
+from helpers._checks import Array
+from helpers.data import add_bias, one_hot
+from helpers.descent import early_stop, steps
+from helpers.exercises.declaration import Exercise, Mistake
+from helpers.models import (
+    cross_entropy,
+    cross_entropy_gradient,
+    l2_penalty,
+    l2_penalty_gradient,
+    softmax,
+)
+
+numbers = short_numbers(seed=5)
+
+
+PENALISED = [case | {"l2": l2} for case, l2 in zip(CLASSES, [0.5, 0.3, 2.0, 0.1])]
+EXTREME = {
+    "theta": np.array([[0.0, 0.0], [0.0, 1.0]]),
+    "X": add_bias([1000, -2000, 1]),
+    "Y": one_hot([0, 0, 1], 2),
+}
+NO_PENALTY = "right without a penalty, but `l2` changes nothing. What should it add?"
+BIAS = "you penalise the biases too. Which part of theta should have no penalty?"
+SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the biases?"
+REWARD = "your penalty rewards large weights. Check its sign."
+
+
+def slips_in_a_penalty(f: Callable) -> list[Mistake]:
+    """For a loss or a gradient `f(theta, X, Y, l2)`."""
+    return [
+        Mistake(lambda t, X, Y, l2=0: f(t, X, Y), NO_PENALTY, name="left out the penalty"),
+        Mistake(
+            lambda t, X, Y, l2=0: 2 * f(t, X, Y) - f(t, X, Y, l2),
+            REWARD,
+            name="subtracted the penalty",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: f(t, X, Y, l2 / len(X)),
+            "you divide the penalty by the number of rows. It is added after the mean is taken.",
+            name="divided the penalty by the rows",
+        ),
+    ]
+
+
+CROSS_ENTROPY = Exercise(
+    "cross_entropy",
+    partial(cross_entropy),
+    [*CLASSES, *PENALISED, EXTREME],
+    [
+        *slips_in_a_mean(cross_entropy),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy(t, X, Y) / Y.shape[1] + l2_penalty(t, l2),
+            "your loss is {Y.shape[1]} times too small, and there are {Y.shape[1]} classes: do "
+            "you average over the whole table, and not just its rows?",
+            name="averaged over the whole table",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: l2_penalty(t, l2) - cross_entropy(t, X, Y),
+            "your loss is negative. What sign has the log of a probability?",
+            name="left out the minus sign",
+        ),
+        *slips_in_a_penalty(cross_entropy),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2 / 2 * np.sum(t**2),
+            BIAS,
+            name="penalised the biases",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2_penalty(t.T, l2),
+            SPARED_COLUMN,
+            name="spared a column in place of a row",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy(t, X, Y, 2 * l2),
+            "your penalty is twice what it should be. Look for the half in its formula.",
+            name="doubled the penalty",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t))) / len(X),
+            "right, until the scores are so far apart that you get NaN or infinity. Shift each "
+            "row, and take the log of softmax on paper, not in the computer.",
+            sign=lambda got, want: want > 100 and not np.isfinite(got),
+            name="let exp overflow",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: (
+                l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t) + 1e-7)) / len(X)
+            ),
+            "a very wrong answer costs too little. Does a small number added to p, or a clip, "
+            "put a ceiling on your loss? Take the log of softmax on paper.",
+            sign=lambda got, want: want > 100 and got < 0.9 * want,
+            name="put a ceiling on the loss",
+        ),
+    ],
+    forbidden=[cross_entropy],
+)
+
+CROSS_ENTROPY_GRADIENT = Exercise(
+    "cross_entropy_gradient",
+    partial(cross_entropy_gradient),
+    [*CLASSES, *PENALISED, EXTREME],
+    [
+        *slips_in_a_gradient(cross_entropy_gradient),
+        Mistake(
+            lambda t, X, Y, l2=0: X.T @ (X @ t - Y) / len(X) + l2_penalty_gradient(t, l2),
+            "you compare Y with the raw scores. What should the scores go through first?",
+            name="left out softmax",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, l2).T,
+            "your gradient is on its side. It must have theta's shape, {theta.shape}.",
+            name="transposed the gradient",
+        ),
+        *slips_in_a_penalty(cross_entropy_gradient),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2 * t,
+            BIAS,
+            name="penalised the biases",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2_penalty_gradient(t.T, l2).T,
+            SPARED_COLUMN,
+            name="spared a column in place of a row",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, l2 / 2),
+            "your penalty pulls half as hard as it should. Differentiate the square again.",
+            name="halved the penalty",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, 2 * l2),
+            "your penalty's pull is twice what it should be. What does its half do to the 2?",
+            name="doubled the penalty",
+        ),
+        Mistake(
+            lambda t, X, Y, l2=0: (
+                X.T @ (normalised(np.exp(X @ t)) - Y) / len(X) + l2_penalty_gradient(t, l2)
+            ),
+            OVERFLOW,
+            name="let exp overflow",
+        ),
+    ],
+    forbidden=[cross_entropy_gradient],
+)
+
+
+def stop_after_rises(losses: Sequence[float], patience: int) -> tuple[int, int]:
+    """A mistake: each loss is compared with the one before it."""
+    rises, epoch = 0, 0
+    for epoch in range(1, len(losses)):
+        rises = rises + 1 if losses[epoch] >= losses[epoch - 1] else 0
+        if rises >= patience:
+            break
+    return epoch, int(np.argmin(losses[: epoch + 1]))
+
+
+def stop_past_the_end(losses: Sequence[float], patience: int) -> tuple[int, int]:
+    """A mistake: the number of epochs stands in for the last one."""
+    stop, best = early_stop(losses, patience)
+    return stop if stop - best == patience else len(losses), best
+
+
+def stop_with_margin(
+    losses: Sequence[float], patience: int, margin: float, lowest: float = np.inf, slip: str = ""
+) -> tuple[int, int]:
+    """Right as it stands, and wrong if `lowest` or `slip` is given."""
+    best = waited = 0
+    for epoch, loss in enumerate(losses):
+        if slip == "tests first" and waited + 1 == patience and epoch:
+            break
+        if loss < lowest - margin or slip == "abs" and loss > lowest + margin:
+            best, lowest = epoch, loss
+            waited = waited if slip == "no reset" else int(slip == "waits at 0" and not epoch)
+        else:
+            waited += 1
+            lowest = {"creeps": min(lowest, loss), "previous": loss}.get(slip, lowest)
+        if waited == patience:
+            break
+    return epoch, best
+
+
+FIXED_START = (
+    "right, until the losses are very large. Do you start from a fixed number as the best loss? "
+    "Start from the first loss, or from np.inf."
+)
+EARLY_STOP = Exercise(
+    "early_stop",
+    partial(early_stop),
+    [
+        {"validation_losses": losses, "patience": patience}
+        for losses, patience in [
+            ([0.9, 0.5, 0.6, 0.7, 0.8, 0.9], 2),
+            ([0.9, 0.91, 0.5], 2),
+            ([0.4], 3),
+            ([0.9, 0.5, 0.6], 5),
+            ([0.4, 0.5, 0.6, 0.1], 1),
+            ([5.0, 3.0, 6.0, 5.0, 4.0, 3.5, 1.0], 3),
+            ([0.9, 1.0, 0.8, 0.85, 0.7, 0.75, 0.8, 0.9], 2),
+            ([0.9, 0.5, 0.5, 0.5, 0.5, 0.6, 0.7], 2),
+            ([2000.0 + abs(epoch - 60) for epoch in range(137)], 50),
+            ([1e300 * (1 + abs(epoch - 60)) for epoch in range(70)], 5),
+            ([-1.0, -3.0, -2.0, -2.5], 2),
+            ([3e-12, 2e-12, 1e-12, 2e-12, 3e-12], 2),
+        ]
+    ],
+    [
+        Mistake(
+            lambda v, p: (early_stop(v, p)[0],) * 2,
+            "you stop at the right time, but keep the last epoch. Which one was best?",
+            name="kept the last epoch",
+        ),
+        Mistake(
+            lambda v, p: early_stop(v, p)[::-1],
+            "your two answers are the wrong way round. Return the stop first, then the best.",
+            name="swapped the two answers",
+        ),
+        Mistake(
+            lambda v, p: early_stop(v, 1),
+            "you stop at the first rise. How long should a patience of {patience} wait?",
+            name="stopped at the first rise",
+        ),
+        Mistake(
+            lambda v, p: early_stop(v, p + 1),
+            "you wait one epoch too long. Should that comparison be > or >=?",
+            name="waited one epoch too long",
+        ),
+        Mistake(
+            lambda v, p: (early_stop(v, p)[0], np.argmin(v)),
+            "you keep an epoch from after the stop, which a real run would never have seen.",
+            name="kept an epoch from after the stop",
+        ),
+        Mistake(
+            lambda v, p: (early_stop(v, p)[0], v[early_stop(v, p)[1]]),
+            "you return the best loss. Return the epoch in which it happened.",
+            name="returned the loss in place of the epoch",
+        ),
+        Mistake(
+            lambda v, p: np.add(early_stop(v, p), 1),
+            "both your epochs are one too high. They are counted from 0.",
+            name="counted epochs from 1",
+        ),
+        Mistake(
+            stop_past_the_end,
+            "when patience never runs out, you stop one past the end. Which epoch is the last?",
+            name="stopped one past the end",
+        ),
+        Mistake(
+            stop_after_rises,
+            "a loss that falls, but stays above the best, resets your count. What should each "
+            "loss be compared with?",
+            name="compared with the previous loss",
+        ),
+        Mistake(
+            partial(stop_with_margin, margin=0, slip="no reset"),
+            "you count bad epochs over the whole run. What should a new best do to the count?",
+            name="never reset the count",
+        ),
+        Mistake(
+            lambda v, p: early_stop(v - 1e-9 * np.abs(v) * np.arange(len(v)), p),
+            "a tie counts as a new best, so a flat curve would never stop. Is it < or <=?",
+            name="counted a tie as a new best",
+        ),
+        Mistake(
+            partial(stop_with_margin, margin=0, lowest=9999),
+            FIXED_START,
+            sign=lambda got, want: got[1] <= 0 and want[1] == 60,
+            name="started from a fixed best loss",
+        ),
+    ],
+    parts=("stop", "best"),
+    forbidden=[early_stop],
+)
+
+
+STOP_WITH_MARGIN = Exercise(
+    "stop_with_margin",
+    stop_with_margin,
+    [
+        {"validation_losses": losses, "patience": patience, "margin": margin}
+        for losses, patience, margin in [
+            ([9.0, 5.0, 4.8, 4.7, 1.0, 0.9], 2, 0.5),
+            ([9.0, 8.7, 8.4, 8.1, 7.8, 7.7, 7.6, 7.5], 2, 0.5),
+            ([9.0, 9.5, 7.0, 7.5, 5.0, 4.9, 6.0, 6.0], 2, 1.0),
+            ([0.4], 3, 0.1),
+            ([0.9, 0.5, 0.45], 5, 0.1),
+            ([4.0, 2.0, 1.0, 1.0, 1.0, 0.0], 2, 1.0),
+            ([3.0, 1.0, 2.0, 4.0, 5.0], 2, 0.5),
+            ([3.0, 3.0, 3.0, 3.0, 3.0], 3, 0.5),
+            ([5.0, 4.0, 6.0, 4.5, 4.4, 4.3], 3, 0.5),
+            ([9.0, 8.7, 8.4, 8.1, 7.8, 7.7, 7.6], 5, 0.5),
+            ([1e300 * (1 + abs(epoch - 60)) for epoch in range(70)], 5, 0.0),
+        ]
+    ],
+    [
+        Mistake(
+            lambda v, p, margin: early_stop(v, p),
+            "every small improvement resets your count. What should `margin` do?",
+            name="ignored the margin",
+        ),
+        Mistake(
+            lambda v, p, margin: stop_with_margin(v, p, -margin),
+            "you accept a loss that is a little worse than the best. Check the sign of `margin`.",
+            name="added the margin",
+        ),
+        Mistake(
+            lambda v, p, margin: stop_with_margin(v, p, margin)[::-1],
+            "your two answers are the wrong way round. Return the stop first, then the best.",
+            name="swapped the two answers",
+        ),
+        Mistake(
+            lambda v, p, margin: stop_with_margin(v, p + 1, margin),
+            "you wait one epoch too long. Should that comparison be > or >=?",
+            name="waited one epoch too long",
+        ),
+        variant(
+            stop_with_margin,
+            "lowered the best loss without a new best",
+            "you lower the best loss even when the gain is too small to count. Then small gains "
+            "can never add up.",
+            slip="creeps",
+        ),
+        variant(
+            stop_with_margin,
+            "never reset the count",
+            "you count bad epochs over the whole run. What should a new best do to the count?",
+            slip="no reset",
+        ),
+        variant(
+            stop_with_margin,
+            "checked the patience too soon",
+            "you stop at an epoch that is a new best. Look for a new best first, and then check "
+            "the patience.",
+            slip="tests first",
+        ),
+        variant(
+            stop_with_margin,
+            "compared with the previous loss",
+            "you compare each loss with the one before it. Compare it with the last new best.",
+            slip="previous",
+        ),
+        variant(
+            stop_with_margin,
+            "counted a rise as a gain",
+            "a large rise counts as a new best. Did you use `abs`?",
+            slip="abs",
+        ),
+        variant(
+            stop_with_margin,
+            "counted epoch 0 as a bad epoch",
+            "you count epoch 0 as an epoch of waiting, but it is the first best.",
+            slip="waits at 0",
+        ),
+        Mistake(
+            lambda v, p, margin: stop_with_margin(v, p, margin * 0.999),
+            "a gain of exactly the margin does not count. Is it < or <=?",
+            name="counted a tie as a new best",
+        ),
+        Mistake(
+            partial(stop_with_margin, lowest=9999),
+            FIXED_START,
+            sign=lambda got, want: got[1] <= 0 and want[1] == 60,
+            name="started from a fixed best loss",
+        ),
+    ],
+    parts=("stop", "best"),
+)
+
+
+def ridge_solution(X: Array, y: Array, l2: float, bias: float = 0, whole: bool = False) -> Array:
+    penalty = l2 * (1 if whole else np.diag([bias, *np.ones(X.shape[1] - 1)]))
+    return np.linalg.solve(X.T @ X / len(y) + penalty, X.T @ y / len(y))
+
+
+RIDGE_SOLUTION = Exercise(
+    "ridge_solution",
+    ridge_solution,
+    [
+        {"X": LINES[i]["X"], "y": LINES[i]["y"], "l2": l2}
+        for i, l2 in [(0, 0.5), (2, 2.0), (2, 0.0), (3, 0.1), (5, 1.0)]
+    ],
+    [
+        Mistake(lambda X, y, l2: ridge_solution(X, y, 0), NO_PENALTY, name="left out the penalty"),
+        variant(ridge_solution, "penalised the biases", BIAS, bias=1),
+        variant(
+            ridge_solution,
+            "added l2 to every entry",
+            "you add `l2` to every entry of the table. Each weight's penalty involves only that "
+            "weight, so which entries change?",
+            whole=True,
+        ),
+        Mistake(
+            lambda X, y, l2: ridge_solution(X, y, l2 / len(y)),
+            "your penalty is {X.shape[0]} times too weak. The loss is a mean, so both XᵀX and Xᵀy "
+            "are divided by the number of rows.",
+            name="divided the penalty by the rows",
+        ),
+        Mistake(
+            lambda X, y, l2: ridge_solution(X, y, l2 / len(y), bias=1),
+            "that is the formula for a summed loss, with a penalty on the bias too. Our loss is a "
+            "mean, and our bias has no penalty.",
+            name="used the formula for a summed loss",
+        ),
+        Mistake(
+            lambda X, y, l2: ridge_solution(X, y, l2 / 2),
+            "your penalty pulls half as hard as it should. Differentiate the square again.",
+            name="halved the penalty",
+        ),
+        Mistake(lambda X, y, l2: ridge_solution(X, y, -l2), REWARD, name="subtracted the penalty"),
+    ],
+    forbidden=[steps],
+)

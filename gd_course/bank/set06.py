@@ -1,0 +1,254 @@
+"""Problem set 06: update rules."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gd_course.bank.common import (
+    short_numbers,
+    variant,
+)
+from helpers._checks import Array
+from helpers.exercises.declaration import Exercise, Mistake
+from helpers.updates import Adam, Momentum
+
+numbers = short_numbers(seed=6)
+
+
+def momentum_step(
+    theta: Array, velocity: Array, gradient: Array, rate: float, beta: float
+) -> tuple[Array, Array]:
+    velocity = beta * velocity - rate * gradient
+    return theta + velocity, velocity
+
+
+MOMENTUM_STEP = Exercise(
+    "momentum_step",
+    momentum_step,
+    [
+        {name: numbers(*shape) for name in ("theta", "velocity", "gradient")}
+        | {"rate": rate, "beta": beta}
+        for shape, rate, beta in [((3,), 0.2, 0.9), ((1,), 0.5, 0.0), ((4, 3), 0.01, 0.6)]
+    ],
+    [
+        Mistake(
+            lambda t, v, g, r, b: (t + v, b * v - r * g),
+            "theta moves by the old velocity. Which should be updated first?",
+            name="moved by the old velocity",
+        ),
+        Mistake(
+            lambda t, v, g, r, b: (t + b * v - r * g, v),
+            "theta is right, but you hand back the old velocity, so nothing is remembered.",
+            name="returned the old velocity",
+        ),
+        Mistake(
+            lambda t, v, g, r, b: momentum_step(t, v, -g, r, b),
+            "the gradient pushes your velocity uphill. Check its sign.",
+            name="walked uphill",
+        ),
+        Mistake(
+            lambda t, v, g, r, b: momentum_step(t, v, (1 - b) * g, r, b),
+            "you scale the gradient by 1 - beta, as Adam does. Momentum adds a whole plain step.",
+            name="scaled the gradient by 1 - beta",
+        ),
+        Mistake(
+            lambda t, v, g, r, b: (t - r * (b * v + g), b * v + g),
+            "that is the form of momentum that some libraries use. In this course the velocity "
+            "is the step itself, with the rate and the minus sign inside it.",
+            name="kept the rate outside the velocity",
+        ),
+        Mistake(
+            lambda t, v, g, r, b: momentum_step(t, v, g, r, b)[::-1],
+            "your two answers are the wrong way round. Return theta first.",
+            name="swapped the two answers",
+        ),
+        Mistake(
+            lambda t, v, g, r, b: (t - (b * v - r * g), b * v - r * g),
+            "your velocity is right, and already points downhill. Should theta add or subtract it?",
+            name="subtracted the velocity",
+        ),
+    ],
+    parts=("theta", "velocity"),
+    forbidden=[Momentum.__call__],
+)
+
+
+def adam_variant(
+    correct: Callable[[float, int], float] = lambda beta, t: 1 - beta**t,
+    root: Callable[[Array], Array] = lambda q: np.sqrt(q) + 1e-8,
+    store_corrected: bool = False,
+) -> Callable:
+    """One step of Adam: right as it stands, and wrong if any argument is given."""
+
+    def step(theta: Array, a: Array, q: Array, g: Array, t: int, rate: float) -> tuple:
+        a, q = 0.9 * a + 0.1 * g, 0.999 * q + 0.001 * g**2
+        a_hat, q_hat = a / correct(0.9, t), q / correct(0.999, t)
+        theta = theta - rate * a_hat / root(q_hat)
+        return (theta, a_hat, q_hat) if store_corrected else (theta, a, q)
+
+    return step
+
+
+INSIDE_THE_ROOT = (
+    "right, until the gradient is tiny. Add the 1e-8 after you take the root, not before."
+)
+NO_GUARD = "right, until the gradient is zero or tiny. Is 1e-8 added to what you divide by?"
+
+ADAM_STEP = Exercise(
+    "adam_step",
+    adam_variant(),
+    [
+        {"theta": numbers(*s), "a": numbers(*s), "q": abs(numbers(*s)) + 1, "g": numbers(*s)}
+        | {"t": t, "rate": rate}
+        for s, t, rate in [((2,), 3, 0.5), ((1,), 1, 0.1), ((4, 3), 137, 2.0)]
+    ]
+    + [dict.fromkeys(["theta", "a", "q", "g"], np.zeros(2)) | {"t": 1, "rate": 0.1}]
+    + [
+        dict.fromkeys(["theta", "a", "q"], np.zeros(2))
+        | {"g": np.array([1e-6, -3e-8]), "t": 1, "rate": 0.1}
+    ],
+    [
+        Mistake(
+            adam_variant(correct=lambda beta, t: 1),
+            "your averages are right, but you step with them as they are. What about the hats?",
+            name="left out the correction",
+        ),
+        Mistake(
+            adam_variant(correct=lambda beta, t: 1 - beta),
+            "your correction suits only the first update. How should it depend on t?",
+            name="corrected only the first update",
+        ),
+        Mistake(
+            adam_variant(correct=lambda beta, t: 1 - beta ** (t + 1)),
+            "your correction is one update ahead. Here t already counts from 1.",
+            name="corrected one update ahead",
+        ),
+        Mistake(
+            adam_variant(root=lambda q: q),
+            "you divide by the mean square. What would have the same units as the gradient?",
+            name="left out the square root",
+        ),
+        Mistake(
+            adam_variant(store_corrected=True),
+            "theta is right, but you hand back the corrected averages, which the next update "
+            "would correct again.",
+            name="returned the corrected averages",
+        ),
+        Mistake(adam_variant(root=np.sqrt), NO_GUARD, name="left out the 1e-8"),
+        Mistake(
+            adam_variant(root=lambda q: np.sqrt(q + 1e-8)),
+            INSIDE_THE_ROOT,
+            name="put the 1e-8 inside the root",
+        ),
+    ],
+    parts=("theta", "a", "q"),
+    forbidden=[Adam.__call__],
+)
+
+
+def rmsprop_step(
+    theta: Array,
+    q: Array,
+    g: Array,
+    rate: float,
+    keep: float,
+    root: Callable = lambda q: np.sqrt(q) + 1e-8,
+    square: Callable = np.square,
+) -> tuple[Array, Array]:
+    q = keep * q + (1 - keep) * square(g)
+    return theta - rate * g / root(q), q
+
+
+RMSPROP_STEP = Exercise(
+    "rmsprop_step",
+    rmsprop_step,
+    [
+        {"theta": numbers(*shape), "q": abs(numbers(*shape)) + 1, "g": numbers(*shape)}
+        | {"rate": rate, "keep": keep}
+        for shape, rate, keep in [((2,), 0.5, 0.9), ((1,), 0.1, 0.99), ((4, 3), 2.0, 0.6)]
+    ]
+    + [
+        {"theta": np.zeros(2), "q": np.zeros(2), "g": np.array([1e-6, 0]), "rate": 0.1, "keep": 0.9}
+    ],
+    [
+        variant(
+            rmsprop_step,
+            "left out the square root",
+            "you divide by the mean square. What would have the same units as the gradient?",
+            root=lambda q: q + 1e-8,
+        ),
+        variant(
+            rmsprop_step,
+            "added the squares of all the entries",
+            "all the parameters share one size. Each needs the square of its own entry.",
+            square=lambda g: np.sum(g**2),
+        ),
+        variant(
+            rmsprop_step,
+            "put the 1e-8 inside the root",
+            INSIDE_THE_ROOT,
+            root=lambda q: np.sqrt(q + 1e-8),
+        ),
+        variant(rmsprop_step, "left out the 1e-8", NO_GUARD, root=np.sqrt),
+        Mistake(
+            lambda t, q, g, rate, keep: rmsprop_step(t, q, g, rate, 1 - keep),
+            "the two shares are swapped. `keep` is the share of the old average.",
+            name="swapped the two shares",
+        ),
+        Mistake(
+            lambda t, q, g, rate, keep: rmsprop_step(t, q, g, -rate, keep),
+            "your steps go uphill. Should you add the gradient, or subtract it?",
+            name="walked uphill",
+        ),
+        Mistake(
+            lambda t, q, g, r, k: (t - r * g / (q**0.5 + 1e-8), rmsprop_step(t, q, g, r, k)[1]),
+            "you divide by the old average. Update it first.",
+            name="divided by the old average",
+        ),
+    ],
+    parts=("theta", "q"),
+)
+
+
+def clip_gradient(g: Array, longest: float, length: Callable = np.linalg.norm) -> Array:
+    return g * longest / max(length(g), longest)
+
+
+CLIP_GRADIENT = Exercise(
+    "clip_gradient",
+    clip_gradient,
+    [
+        {"g": np.array(g, float), "longest": longest}
+        for g, longest in [
+            ([3, -4], 2.0),
+            ([3, -4], 9.0),
+            ([0, 0], 1.0),
+            (numbers(4, 3), 1.5),
+            (numbers(7), 0.5),
+        ]
+    ],
+    [
+        Mistake(
+            lambda g, longest: np.clip(g, -longest, longest),
+            "you limit each entry by itself, which changes the direction. Scale them all together.",
+            name="clipped each entry",
+        ),
+        Mistake(
+            lambda g, longest: g * longest / np.linalg.norm(g),
+            "you also stretch a short gradient. Leave it as it is.",
+            name="stretched short gradients",
+        ),
+        variant(
+            clip_gradient,
+            "left out the square root",
+            "you use the sum of the squares. The length is its square root.",
+            length=lambda g: np.sum(g**2),
+        ),
+        variant(
+            clip_gradient,
+            "used the largest entry as the length",
+            "you use the largest entry as the length. Use the root of the sum of the squares.",
+            length=lambda g: np.abs(g).max(),
+        ),
+    ],
+)

@@ -1,0 +1,142 @@
+"""Problem set 10: rules for the backward pass."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gd_course.bank.common import (
+    short_numbers,
+    variant,
+)
+from helpers._checks import Array
+from helpers.exercises.declaration import Exercise, Mistake
+
+numbers = short_numbers(seed=10)
+
+
+def sigmoid_pull(x: Array, g: Array, derivative: Callable = lambda p, x: p * (1 - p)) -> Array:
+    return g * derivative(1 / (1 + np.exp(-x)), x)
+
+
+SIGMOID_PULL = Exercise(
+    "sigmoid_pull",
+    sigmoid_pull,
+    [{"x": numbers(*shape), "g": numbers(*shape)} for shape in [(2,), (3, 2), (7,)]],
+    [
+        Mistake(
+            lambda x, g: sigmoid_pull(x, g * 0 + 1),
+            "that is the sigmoid's own derivative. The chain rule also multiplies by `g`.",
+            name="left out the incoming gradient",
+        ),
+        variant(
+            sigmoid_pull,
+            "used the input in place of the output",
+            "you use x (1 - x). The formula needs the sigmoid's output, not its input.",
+            derivative=lambda p, x: x * (1 - x),
+        ),
+        variant(
+            sigmoid_pull,
+            "used the function in place of its derivative",
+            "you multiply by the sigmoid itself. Multiply by its derivative.",
+            derivative=lambda p, x: p,
+        ),
+        variant(
+            sigmoid_pull,
+            "lost a minus sign",
+            "your sign is wrong. The sigmoid always rises, so its derivative is positive.",
+            derivative=lambda p, x: p * (p - 1),
+        ),
+    ],
+)
+
+
+def divide_pulls(a: Array, b: float, g: Array) -> tuple[Array, float]:
+    return g / b, np.sum(-g * a / b**2)
+
+
+DIVIDE_PULLS = Exercise(
+    "divide_pulls",
+    divide_pulls,
+    [
+        {"a": numbers(*shape), "b": b, "g": numbers(*shape)}
+        for shape, b in [((3,), 2.0), ((2, 3), -0.5), ((7,), 4.0)]
+    ],
+    [
+        Mistake(
+            lambda a, b, g: (g / b, -g * a / b**2),
+            "`b` is one number, so its gradient is one number. It was used for every entry: add "
+            "up their parts.",
+            name="did not undo broadcasting",
+        ),
+        Mistake(
+            lambda a, b, g: (g / b, np.mean(-g * a / b**2)),
+            "you average the parts of b's gradient. A value that is used many times gets their "
+            "sum.",
+            name="averaged where they should sum",
+        ),
+        Mistake(
+            lambda a, b, g: (g / b, np.sum(g * a / b**2)),
+            "b's gradient has the wrong sign. What is the derivative of 1/b?",
+            name="lost a minus sign",
+        ),
+        Mistake(
+            lambda a, b, g: (g / b, np.sum(-a / b**2)),
+            "b's gradient ignores `g`. The chain rule multiplies every part by it.",
+            name="left out the incoming gradient",
+        ),
+        Mistake(
+            lambda a, b, g: (1 / b, np.sum(-g * a / b**2)),
+            "a's gradient must have a's shape. The chain rule multiplies it by `g`.",
+            name="left out the incoming gradient",
+        ),
+        Mistake(
+            lambda a, b, g: (g / b, np.sum(-g * a / b)),
+            "b's gradient is nearly right. Differentiate 1/b again: what is its power?",
+            name="left out the square",
+        ),
+    ],
+    parts=("for_a", "for_b"),
+)
+
+
+def pick_pull(x: Array, rows: Array, g: Array) -> Array:
+    return np.bincount(rows, g, len(x))
+
+
+def overwritten(x: Array, rows: Array, g: Array) -> Array:
+    whole = np.zeros(len(x))
+    whole[rows] = g
+    return whole
+
+
+PICK_PULL = Exercise(
+    "pick_pull",
+    pick_pull,
+    [
+        {"x": numbers(n), "rows": np.array(rows), "g": numbers(len(rows))}
+        for n, rows in [(4, [2, 0]), (3, [1, 1, 2, 1]), (6, [3, 0, 3])]
+    ],
+    [
+        Mistake(
+            overwritten,
+            "right, until a row is picked twice. Then its gradients must add up. Use `+=` in a "
+            "loop: with all the rows at once, even `+=` keeps only one.",
+            name="lost a value that is used twice",
+        ),
+        Mistake(
+            lambda x, rows, g: g,
+            "the gradient must have x's shape, with 0 for each entry that was not picked.",
+            name="returned the incoming gradient",
+        ),
+        Mistake(
+            lambda x, rows, g: pick_pull(x, rows, g * 0 + 1),
+            "you count the picks, but each one should bring its own entry of `g`.",
+            name="left out the incoming gradient",
+        ),
+        Mistake(
+            lambda x, rows, g: pick_pull(x, rows, g) * x,
+            "the values in x do not matter here. Picking only copies, so its derivative is 1.",
+            name="multiplied by the values",
+        ),
+    ],
+)

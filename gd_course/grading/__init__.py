@@ -1,0 +1,1 @@
+"""The `gd-grade` command."""

@@ -1,0 +1,50 @@
+"""The course in other languages. English is the only source; gettext catalogues translate it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+from gd_course.record import enclosing_course, read_record
+
+LOCALES = Path(__file__).with_name("locales")
+LANGUAGES = {"en": "en", "zh": "zh_CN"}
+_chosen = ContextVar("language", default="")
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """From English text to its translation. A draft, marked fuzzy, is not used."""
+    messages: dict[str, str] = {}
+    for path in sorted((LOCALES / LANGUAGES.get(language, "en")).rglob("*.po")):
+        from babel.messages.pofile import read_po
+
+        with path.open("rb") as file:
+            messages |= {
+                str(m.id): str(m.string) for m in read_po(file) if m.id and m.string and not m.fuzzy
+            }
+    return messages
+
+
+@cache
+def _language_here() -> str:
+    folder = enclosing_course()
+    return read_record(folder)["language"] if folder else "en"
+
+
+def translate(text: str) -> str:
+    """A message, in the language of the course folder that we are in."""
+    language = _chosen.get() or os.environ.get("GD_LANGUAGE") or _language_here()
+    return catalogue(language).get(text, text)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Within this block, messages are in this language."""
+    token = _chosen.set(language)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)

@@ -1,1 +1,0 @@
-"""For a class: the gd-course and gd-grade commands, and translation."""

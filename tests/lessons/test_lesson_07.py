@@ -1,0 +1,34 @@
+"""What lesson 07 says must hold for other settings too."""
+
+import re
+
+import matplotlib.pyplot as plt
+import pytest
+
+pytestmark = pytest.mark.ci
+
+
+HEALTHY = {
+    1: "np.allclose(theta_1, [5.846, 1.856], atol=0.01)",
+    2: "losses_2[-1] < 0.2 and np.all(np.diff(losses_2) < 0)",
+    3: "all(np.all(np.diff(curve) < 0) for curve in losses_3.values())",
+    4: "np.isclose(half_mse(path_4[-1], A, y), 0.55, atol=0.01)"
+    " and 5 < plt.gcf().axes[1].lines[0].get_ydata().min() < 7",
+    5: "accuracy(theta_5, D[1000:], labels[1000:]) > 0.93",
+    6: "accuracy(theta_6, prepare(wines[box]), kinds[box]) == 1",
+    7: "0.4 < np.mean(shuffled) < 0.6 and study(measurements, ill) < 0.4",
+}
+
+
+@pytest.mark.parametrize("patient", HEALTHY)
+@pytest.mark.parametrize("mended", [False, True])
+def test_each_mend_cures_its_patient_just_as_it_is_written(lesson, patient, mended):
+    clinic = lesson("07")
+    cells = clinic.notebook.cells
+    diagnosis = clinic.cell(f"Diagnosis {patient}")
+    ward = cells[cells.index(clinic.cell(f"## Patient {patient}")) : cells.index(diagnosis)]
+    for old, new in re.findall("`([^`]+)` to `([^`]+)`", diagnosis.source.split("Mend")[1])[::-1]:
+        (cell,) = [c for c in ward if old in c.source and not c.source.startswith("# Test")]
+        cell.source = cell.source.replace(old, new) if mended else cell.source
+    names = clinic.run("def train", "load_wine(", *(cell.source for cell in ward))
+    assert eval(HEALTHY[patient], names | {"plt": plt}) == mended
