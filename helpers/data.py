@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from helpers import _checks
 from helpers._checks import Array
 
+PETALS = ("petal length (cm)", "petal width (cm)")
 SPECIES = ("setosa", "versicolor", "virginica")
 
 

@@ -156,3 +156,24 @@ def test_columns_put_the_closest_feature_first():
     features = pd.DataFrame({"constant": [1, 1, 1], "weak": [1, 3, 1], "close": [1, 2, 3]})
     plots.columns(features, pd.Series([9.0, 5.0, 3.0], name="t"))
     assert sorted(drawn().collections[0].get_offsets().tolist()) == [[1, 9], [2, 5], [3, 3]]
+
+
+@pytest.mark.parametrize(
+    ("relabel", "classes", "legend"),
+    [
+        (lambda species: species == 2, None, ["False", "True"]),
+        (lambda species: np.arange(150) % 4, None, ["class 0", "class 1", "class 2", "class 3"]),
+        (lambda species: species.clip(1), "abc", ["b", "c"]),
+        (lambda species: species + 1, "abc", ["a", "b", "c"]),
+    ],
+)
+def test_points_are_named_only_as_they_are_told(relabel, classes, legend):
+    petals, species = iris_petals()
+    plots.points(petals, relabel(species), classes=classes)
+    assert [words.get_text() for words in drawn().get_legend().get_texts()] == legend
+    assert drawn().get_xlabel() == "feature 1"
+
+
+def test_too_few_class_names_are_refused():
+    with pytest.raises(ValueError, match=r"2 names, but the labels are \[0, 1, 2\]"):
+        plots.points(*iris_petals(), classes=["a", "b"])

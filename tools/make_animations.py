@@ -10,7 +10,7 @@ from PIL import Image
 
 import helpers
 from helpers import add_bias, descend, half_mse, half_mse_gradient, plots, standardize
-from helpers.data import iris_petals, sorted_points
+from helpers.data import PETALS, SPECIES, iris_petals, sorted_points
 
 IMAGES = Path(__file__).resolve().parent.parent / "notebooks" / "images"
 
@@ -87,7 +87,7 @@ def regions_forming() -> None:
 
     def draw(step: int, ax: Axes) -> None:
         title = f"update {step}, loss {run.losses[step]:.2f}"
-        plots.regions(run.path[step], petals, labels, title, ax)
+        plots.regions(run.path[step], petals, labels, title, ax, names=PETALS, classes=SPECIES)
 
     save("regions_forming.gif", 1, draw, slow_then_fast(run.epochs)[1:])
 

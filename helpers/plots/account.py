@@ -38,10 +38,13 @@ def describe(artists: Iterable[Any]) -> list[str]:
             scales = artist.axes.get_xscale(), artist.axes.get_yscale()
             with np.errstate(all="ignore"):
                 points = np.where(np.equal(scales, "log"), np.log10(points), points)
-            name = type(artist).__name__ if label[:1] in "_" else label
+            unlabelled = not label or label.startswith("_")
+            name = type(artist).__name__ if unlabelled else label
             groups.setdefault(name, []).append(points[np.isfinite(points).all(axis=1)])
     lines = [f"  {name}: {_summary(np.vstack(parts))}" for name, parts in groups.items()]
-    return lines + [f"  text: {' | '.join(words)}"] * bool(words)
+    if words:
+        lines.append("  text: " + " | ".join(words))
+    return lines
 
 
 def _points(artist: Any) -> np.ndarray | None:

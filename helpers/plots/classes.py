@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,12 +10,12 @@ from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
 from helpers._checks import Array
-from helpers.data import SPECIES, add_bias, iris_petals
+from helpers._course import _
+from helpers.data import PETALS, SPECIES, add_bias
 from helpers.models import softmax
 from helpers.plots.maps import mesh
 from helpers.plots.style import COLOURS, labelled, new_figure, text
 
-PETALS = "petal length (cm)", "petal width (cm)"
 Model = ArrayLike | Callable[[Array], Array]  # theta, or a function from features to probabilities
 
 
@@ -30,24 +29,35 @@ def points(
 ) -> None:
     """Rows of two features, with a colour and a marker for each class.
 
-    `names` names the two features, and `classes` names the labels 0, 1, ... Iris petals are
-    recognised, and named without being asked.
+    `names` names the two features, and `classes` names the labels 0, 1, ...
     """
-    table, labels = np.asarray(features, float), np.asarray(labels)
-    if table.shape != (len(labels), 2):
-        raise ValueError(f"Give two features for each of {len(labels)} labels, not {table.shape}.")
-    if set(map(tuple, table)) <= _iris():
-        names, classes = names or PETALS, SPECIES if classes is None else classes
-    names = names or getattr(features, "columns", ["feature 1", "feature 2"])
+    matrix, labels = np.asarray(features, float), np.asarray(labels)
+    if matrix.shape != (len(labels), 2):
+        message = _("Give two features for each of {count} labels, not {shape}.")
+        raise ValueError(message.format(count=len(labels), shape=matrix.shape))
+    if names is None:
+        names = getattr(features, "columns", ["feature 1", "feature 2"])
     ax = labelled(ax, names[0], names[1], title)
-    numbered = np.isin(labels, range(len(labels))).all() and labels.min() == 0
-    for k, label in enumerate(np.unique(labels)):
-        k = int(label) if numbered else k  # a class keeps its colour when another is absent
-        name = text(classes[k] if classes is not None else f"class {k}" if numbered else label)
-        style: dict[str, Any] = {"color": COLOURS[k % 6], "marker": "os^Dv"[k % 5]}
-        first, second = table[labels == label].T
-        ax.scatter(first, second, s=40, edgecolor="white", label=name, **style)
+    for label, (k, name) in _class_names(labels, classes).items():
+        style: dict[str, Any] = {"color": COLOURS[k % len(COLOURS)], "marker": "os^Dv"[k % 5]}
+        first, second = matrix[labels == label].T
+        ax.scatter(first, second, s=40, edgecolor="white", label=text(name), **style)
     ax.legend(loc="upper left")
+
+
+def _class_names(labels: Array, classes: Sequence[str] | None) -> dict[Any, tuple[int, str]]:
+    """For each label, the number of its colour, and its name."""
+    found = np.unique(labels).tolist()
+    if classes is not None:
+        if all(label in range(len(classes)) for label in found):
+            return {label: (int(label), classes[int(label)]) for label in found}
+        if len(classes) != len(found):
+            message = _("classes has {count} names, but the labels are {labels}.")
+            raise ValueError(message.format(count=len(classes), labels=found))
+        return {label: (k, classes[k]) for k, label in enumerate(found)}
+    if labels.dtype.kind in "iu" and found[0] == 0:  # each keeps its colour if another is absent
+        return {label: (label, f"class {label}") for label in found}
+    return {label: (k, str(label)) for k, label in enumerate(found)}
 
 
 def flowers(petals: Array, labels: Array, title: str = "", ax: Axes | None = None) -> None:
@@ -92,28 +102,39 @@ def confusion(
     ax: Axes | None = None,
 ) -> None:
     """Counts of each actual class (down) by predicted class (across). `names` names 0, 1, ..."""
-    both = np.concatenate([np.asarray(actual), np.asarray(predicted)])
-    found, codes = np.unique(both, return_inverse=True) if names is None else (names, both)
-    counts = np.zeros((len(found), len(found)), int)
-    np.add.at(counts, tuple(codes.astype(int).reshape(2, -1)), 1)
+    codes = np.concatenate([np.asarray(actual), np.asarray(predicted)])
+    if names is None:
+        found, codes = np.unique(codes, return_inverse=True)
+        names = found.tolist()
+    counts = np.zeros((len(names), len(names)), int)
+    for row, column in codes.astype(int).reshape(2, -1).T:
+        counts[row, column] += 1
     ax = labelled(ax, "predicted", "actual", title)
     ax.imshow(counts, cmap="Greys", vmin=0)
-    for (row, column), count in np.ndenumerate(counts if len(found) <= 12 else np.empty((0, 0))):
-        colour = "white" if count > counts.max() / 2 else "black"
-        ax.annotate(str(count), (column, row), ha="center", va="center", color=colour)
-    down = across = [short_label(name) for name in found]
+    if len(names) <= 12:  # beyond that, there is room only for the shades
+        for (row, column), count in np.ndenumerate(counts):
+            colour = "white" if count > counts.max() / 2 else "black"
+            ax.annotate(str(count), (column, row), ha="center", va="center", color=colour)
+    _name_the_sides(ax, names)
+
+
+def _name_the_sides(ax: Axes, names: Sequence[str]) -> None:
+    down = across = [short_label(name) for name in names]
     if sum(map(len, down)) > 26:  # too long to stand side by side, so number them
-        across = [str(number + 1) for number in range(len(found))]
+        across = [str(number + 1) for number in range(len(names))]
         down = [f"{name} ({number})" for name, number in zip(down, across)]
-    size = min(12, (110 if any("\n" in name for name in down) else 200) / len(found))
-    ax.set_xticks(range(len(found)), across, size=size)
-    ax.set_yticks(range(len(found)), down, size=size)
+    room = 110 if any("\n" in name for name in down) else 200  # in points
+    size = min(12, room / len(names))
+    ax.set_xticks(range(len(names)), across, size=size)
+    ax.set_yticks(range(len(names)), down, size=size)
 
 
 def short_label(value: object) -> str:
     """A tick label of at most two lines."""
-    first, *rest = textwrap.wrap(str(value), 20) or [""]
-    return text(first + ("\n" + "…" * (len(rest) > 1) + rest[-1] if rest else ""))
+    lines = textwrap.wrap(str(value), 20)
+    if len(lines) > 2:
+        lines = [lines[0], "…" + lines[-1]]
+    return text("\n".join(lines))
 
 
 def digits(pixels: Array, labels: Any, title: str = "") -> None:
@@ -123,11 +144,6 @@ def digits(pixels: Array, labels: Any, title: str = "") -> None:
     for ax, image, label in zip(figure.subplots(1, min(len(pixels), 12)), pixels, labels):
         ax.imshow(image.reshape(8, 8), cmap="Greys")
         ax.set(title=text(label), xticks=[], yticks=[], frame_on=False)
-
-
-@cache
-def _iris() -> set[tuple]:
-    return set(map(tuple, iris_petals()[0]))
 
 
 def units(outputs: Callable[[Array], Array], features: Array) -> None:

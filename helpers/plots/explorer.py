@@ -58,7 +58,8 @@ class Explorer(ipywidgets.VBox):
             self.caption, artists = self.draw(**{k: c.value for k, c in self.controls.items()})
         account = "\n".join([self.caption, *describe(artists)]) if still else ""
         words = [figure.text(0.5, 0.93, self.caption, ha="center", size=13)]
-        words.append(figure.text(0.5, 0.01, STILL * still, ha="center", size=11, color="#555"))
+        if still:
+            words.append(figure.text(0.5, 0.01, STILL, ha="center", size=11, color="#555"))
         self.canvas.restore_region(self.backdrop)
         for artist in [*artists, *words]:
             figure.draw_artist(artist)

@@ -84,4 +84,5 @@ def _line(ax: Axes, x: ArrayLike | None, values: ArrayLike, style: dict) -> None
     y = np.clip(np.asarray(values, float), -1e99, 1e99)  # an axis cannot reach to infinity
     if np.sum(np.diff(y[1:]) * np.diff(y[:-1]) < 0) > 30:  # too jagged for dashes
         style.update(linewidth=1.2, linestyle="-")
-    ax.plot(np.arange(len(y)) if x is None else x, y, marker="o" * (len(y) < 15), **style)
+    marker = "o" if len(y) < 15 else ""
+    ax.plot(np.arange(len(y)) if x is None else x, y, marker=marker, **style)
