@@ -177,3 +177,48 @@ def test_points_are_named_only_as_they_are_told(relabel, classes, legend):
 def test_too_few_class_names_are_refused():
     with pytest.raises(ValueError, match=r"2 names, but the labels are \[0, 1, 2\]"):
         plots.points(*iris_petals(), classes=["a", "b"])
+
+
+def notes(panel=0):
+    return [words.get_text() for words in plt.gcf().axes[panel].texts if words.get_gid() == "note"]
+
+
+@pytest.mark.parametrize(
+    ("xs", "ys", "log", "shown", "remark"),
+    [
+        ([1, 2, 3], [5, 1e200, np.inf], "y", [[1, 5]], "y is NaN or beyond"),
+        ([0, 1, 2], [5, 6, 7], "x", [[1, 6], [2, 7]], "x ≤ 0"),
+        ([1, 2, 3], [5, -6, 7], "xy", [[1, 5], [3, 7]], "y ≤ 0"),
+        ([1, 2, 3], [5, np.nan, -7], "", [[1, 5], [3, -7]], "y is NaN"),
+    ],
+)
+def test_what_an_axis_cannot_show_is_left_out_with_a_note(xs, ys, log, shown, remark):
+    plots.curves({"a": ys, "b": ys}, "x", "y", x=xs, log=log)
+    points = drawn().lines[0].get_xydata()
+    assert points[np.isfinite(points).all(axis=1)].tolist() == shown
+    assert len(notes()) == 1 and remark in notes()[0] and remark in repr(plt.gcf())
+
+
+def test_a_diverging_path_keeps_its_direction():
+    plots.contours(X, y, {"plain": [[0, 0], [1e12, 1e10]]})
+    assert drawn().lines[0].get_xydata()[1].tolist() == [1e12, 1e10]
+
+
+@pytest.mark.parametrize(("above", "remark"), [(0, "rounding error"), (1, "y ≤ 0")])
+def test_a_loss_at_or_below_the_given_minimum_is_remarked_on(above, remark):
+    plots.losses({"plain": RUN}, lowest=RUN.losses[-1] + above)
+    assert remark in notes()[0]
+
+
+def test_histograms_count_what_falls_outside_their_bins():
+    plots.histograms({"a": [0, 1], "b": [1, 5, np.nan]}, "score", bins=[0, 1, 2])
+    assert (notes(0), notes(1)) == ([], ["not drawn: 2 outside this range"])
+
+
+def test_every_unit_is_drawn_on_a_scale_that_holds_it():
+    weights = np.arange(32).reshape(2, 16)
+    plots.units(lambda points: points @ weights, np.eye(2))
+    images = [image for ax in plt.gcf().axes for image in ax.images]
+    assert len(images) == 16 and images[0].norm.vmax == 15 + 31
+    with pytest.raises(ValueError, match="65 units"):
+        plots.units(lambda points: points @ np.ones((2, 65)), np.eye(2))

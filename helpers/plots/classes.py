@@ -1,12 +1,13 @@
 """Pictures of a classifier: its data, its decisions and its mistakes."""
 
+import math
 import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba_array
+from matplotlib.colors import Normalize, to_rgba_array
 from numpy.typing import ArrayLike
 
 from helpers._checks import Array
@@ -16,6 +17,7 @@ from helpers.models import softmax
 from helpers.plots.maps import mesh
 from helpers.plots.style import COLOURS, labelled, new_figure, text
 
+MOST_UNITS = 64
 Model = ArrayLike | Callable[[Array], Array]  # theta, or a function from features to probabilities
 
 
@@ -141,22 +143,31 @@ def digits(pixels: Array, labels: Any, title: str = "") -> None:
     """The first dozen 8 × 8 images, each under its label."""
     figure = new_figure(height=1.6 if title else 1.3)
     figure.suptitle(text(title))
-    for ax, image, label in zip(figure.subplots(1, min(len(pixels), 12)), pixels, labels):
+    if len(pixels) > 12:
+        figure.supxlabel(f"the first 12 of {len(pixels):,}", size=10)
+    axes = figure.subplots(1, min(len(pixels), 12), squeeze=False)[0]
+    for ax, image, label in zip(axes, pixels, labels):
         ax.imshow(image.reshape(8, 8), cmap="Greys")
         ax.set(title=text(label), xticks=[], yticks=[], frame_on=False)
 
 
 def units(outputs: Callable[[Array], Array], features: Array) -> None:
-    """For two features, a map of each column of `outputs(features)`, from -1 (dark) to 1."""
+    """For two features, a map of each column of `outputs(features)`, all on one colour scale."""
     low, high = features.min(axis=0), features.max(axis=0)
-    figure, extent = new_figure(), (low[0], high[0], low[1], high[1])
-    maps = outputs(mesh(extent, 60, 60).reshape(-1, 2)).T.reshape(-1, 60, 60)[:8]
+    extent = low[0], high[0], low[1], high[1]
+    maps = outputs(mesh(extent, 60, 60).reshape(-1, 2)).T.reshape(-1, 60, 60)
+    if len(maps) > MOST_UNITS:
+        message = _("{count} units are too many to draw. The limit is {most}.")
+        raise ValueError(message.format(count=len(maps), most=MOST_UNITS))
+    columns = 4 if len(maps) <= 8 else 8
+    rows = math.ceil(len(maps) / columns)
+    figure = new_figure(height=max(3.8, 1.4 * rows))
+    scale = Normalize(min(maps.min(), -1), max(maps.max(), 1))
     for number, heights in enumerate(maps, 1):
-        ax = figure.add_subplot(2, (len(maps) + 1) // 2, number)
-        ax.imshow(heights, "cividis", vmin=-1, vmax=1, extent=extent, origin="lower", aspect="auto")
-        ax.scatter(
-            features[:, 0], features[:, 1], s=5, color="white", edgecolor="black", linewidth=0.3
-        )
+        ax = figure.add_subplot(rows, columns, number)
+        image = ax.imshow(heights, "cividis", scale, extent=extent, origin="lower", aspect="auto")
+        ax.scatter(*features.T, s=5, color="white", edgecolor="black", linewidth=0.3)
         ax.set(title=f"unit {number}", xticks=[], yticks=[])
+    figure.colorbar(image, ax=figure.axes, label="activation")
     figure.supxlabel("feature 1", size=12)
     figure.supylabel("feature 2", size=12)

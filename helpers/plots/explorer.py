@@ -45,7 +45,8 @@ class Explorer(ipywidgets.VBox):
             control.style.description_width = "initial"
             control.observe(self.redraw, "value")
         row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        super().__init__([row, self.picture], layout={"max_width": "1050px"})
+        # Shift + Enter scrolls down to the next cell, so controls below the picture stay in view.
+        super().__init__([self.picture, row], layout={"max_width": "1050px"})
         self.redraw()
 
     def redraw(self, _change: object = None) -> None:

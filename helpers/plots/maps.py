@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from helpers._checks import Array, line_shapes
+from helpers.plots.marks import line
 from helpers.plots.style import COLOURS, labelled, legend, line_styles, new_figure, text
 
 Window = tuple[float, float, float, float]  # the lowest and highest θ₀, then θ₁
@@ -98,9 +99,9 @@ def arrows(
 def trail(ax: Axes, label: str, points: Array, **style: Any) -> list:
     """A path, with a large dot at its start."""
     style = line_styles([label])[0] | style | {"linestyle": "-", "linewidth": 1.3}
-    points = np.clip(points, -1e9, 1e9)  # a diverging path must still be drawable
-    line = ax.plot(*points.T, marker="." if len(points) < 70 else "", **style)
-    return [*line, ax.scatter(points[0, 0], points[0, 1], color=style["color"], s=60, zorder=3)]
+    x, y = points.T
+    path = line(ax, x, y, marker="." if len(points) < 70 else "", **style)
+    return [*path, ax.scatter(x[0], y[0], color=style["color"], s=60, zorder=3)]
 
 
 def window_around(points: Array) -> Window:

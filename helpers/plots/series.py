@@ -8,7 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from helpers._course import _
 from helpers.descent import Run
+from helpers.plots.marks import line, note
 from helpers.plots.style import COLOURS, labelled, legend, line_styles, log_scale, new_figure, text
 
 
@@ -24,7 +26,7 @@ def curves(
     """A curve for each `label: values`, against `x` or 0, 1, 2, ... `log` names the log axes."""
     ax = labelled(ax, xlabel, ylabel, title)
     for values, style in zip(series.values(), line_styles(series)):
-        _line(ax, x, values, style)
+        _curve(ax, x, values, log, style)
     log_scale(ax, log)
     legend(ax)
 
@@ -39,17 +41,20 @@ def losses(
 ) -> None:
     """Each run's training loss on a log scale, less the `lowest` possible if that is given.
 
-    To count rows seen, give the number of training rows as `m`.
+    To count the examples seen, give the size of the training set as `m`.
     """
     if against == "rows seen" and m is None:
-        raise ValueError("To count rows seen, give the number of training rows as m.")
-    ax = labelled(ax, against, "loss" if lowest is None else "loss above the lowest", title)
+        raise ValueError(_("To count the examples seen, give the size of the training set as m."))
+    xlabel = "examples seen" if against == "rows seen" else against
+    ax = labelled(ax, xlabel, "loss" if lowest is None else "loss above the minimum", title)
+    rounding = 1e-11 * abs(lowest or 0.0)  # a smaller difference is only rounding error
     for run, style in zip(runs.values(), line_styles(runs)):
-        per_epoch = {"epochs": 1, "updates": run.updates / max(run.epochs, 1), "rows seen": m}
+        per_epoch = {"epochs": 1, "updates": run.updates / max(run.epochs, 1), "rows seen": m or 0}
         heights = run.losses - (lowest or 0.0)
-        if lowest is not None:  # anything lower is rounding, and may even be negative
-            heights = np.maximum(heights, 1e-11 * lowest)
-        _line(ax, np.arange(len(heights)) * (per_epoch[against] or 1), heights, style)
+        if np.any(np.abs(heights) < rounding):
+            heights[np.abs(heights) < rounding] = rounding
+            note(ax, f"below {rounding:.0e} is rounding error, and is drawn level")
+        _curve(ax, np.arange(len(heights)) * per_epoch[against], heights, "y", style)
     log_scale(ax, "y")
     legend(ax)
 
@@ -57,9 +62,10 @@ def losses(
 def validation(run: Run, log: bool = False, title: str = "", ax: Axes | None = None) -> None:
     """Training and validation loss, with the lowest validation loss marked."""
     ax = labelled(ax, "epochs", "loss", title)
-    ax.plot(run.losses, "--", color=COLOURS[1], label="training")
-    ax.plot(run.validation_losses, color=COLOURS[0], label="validation")
-    best = run.validation_losses.argmin()
+    epochs = np.arange(len(run.losses))
+    line(ax, epochs, run.losses, linestyle="--", color=COLOURS[1], label="training")
+    line(ax, epochs, run.validation_losses, color=COLOURS[0], label="validation")
+    best = np.nanargmin(run.validation_losses)
     ax.plot(best, run.validation_losses[best], "o", color="black", label="best epoch")
     if log:
         ax.set_xscale("symlog", linthresh=1, linscale=0.3)
@@ -72,17 +78,21 @@ def histograms(groups: Mapping[str, ArrayLike], xlabel: str, bins: ArrayLike | i
     """How each `label: results` is spread, one panel above the other on the same scale."""
     figure = new_figure(7.5, 4)
     axes = figure.subplots(len(groups), 1, sharex=True, sharey=True, squeeze=False)[:, 0]
-    edges = np.histogram_bin_edges(np.concatenate([np.ravel(g) for g in groups.values()]), bins)
+    everything = np.concatenate([np.ravel(results) for results in groups.values()])
+    edges = np.histogram_bin_edges(everything[np.isfinite(everything)], bins)
     for ax, (label, results), colour in zip(axes, groups.items(), cycle(COLOURS)):
-        ax.hist(results, edges, color=colour, edgecolor="white")
+        counts = ax.hist(results, edges, color=colour, edgecolor="white")[0]
+        if outside := np.size(results) - int(np.sum(counts)):
+            note(ax, f"not drawn: {outside} outside this range")
         ax.set(title=text(label), ylabel="runs")
         ax.locator_params("y", integer=True, nbins=4)
     axes[-1].set_xlabel(text(xlabel))
 
 
-def _line(ax: Axes, x: ArrayLike | None, values: ArrayLike, style: dict) -> None:
-    y = np.clip(np.asarray(values, float), -1e99, 1e99)  # an axis cannot reach to infinity
-    if np.sum(np.diff(y[1:]) * np.diff(y[:-1]) < 0) > 30:  # too jagged for dashes
+def _curve(ax: Axes, x: ArrayLike | None, values: ArrayLike, log: str, style: dict) -> None:
+    y = np.asarray(values, float)
+    reversals = np.sum((y[2:] > y[1:-1]) != (y[1:-1] > y[:-2]))
+    if reversals > 30:  # too jagged for dashes
         style.update(linewidth=1.2, linestyle="-")
     marker = "o" if len(y) < 15 else ""
-    ax.plot(np.arange(len(y)) if x is None else x, y, marker=marker, **style)
+    line(ax, np.arange(len(y)) if x is None else x, y, log, marker=marker, **style)
