@@ -3,8 +3,10 @@
 Each takes your own points or function in place of the lesson's.
 """
 
+import math
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -45,7 +47,7 @@ def hops(
     plots.hops(loss, [], span, name, ax=ax)
 
     def draw(rate: float) -> Drawing:
-        run = _walk(loss, start, learning_rate=rate, max_epochs=8)
+        run = _run_without_data(loss, start, learning_rate=rate, max_epochs=8)
         caption = f"rate {rate:g}: the loss goes from {run.losses[0]:.2f} to {run.losses[-1]:.2f}"
         return caption, trail(ax, "plain", np.column_stack([run.path, run.losses]))
 
@@ -55,19 +57,21 @@ def hops(
 def line_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
     """Move a line through the points, and watch its place on the map of the loss."""
     x, y, best = _points(x, y)
-    reach = np.ptp(y) / np.ptp(x) * np.array([max(abs(x.mean()), np.ptp(x) / 2), 1])
+    # How far each slider reaches on both sides of the best line, and a round step for it.
+    slope_reach = np.ptp(y) / np.ptp(x)
+    reach = np.array([slope_reach * max(abs(x.mean()), np.ptp(x) / 2), slope_reach])
     step = 10 ** np.floor(np.log10(reach / 50))
-    low, high, first = (np.round((best + k * reach) / step) * step for k in (-1, 1, [0.25, -0.6]))
+    low, high, first = np.round((best + reach * [[-1, -1], [1, 1], [0.25, -0.6]]) / step) * step
     figure, (left, right) = backdrop(2)
     plots.fit(x, y, ax=left)
     left.margins(y=0.5)
     plots.contours(add_bias(x), y, window=(low[0], high[0], low[1], high[1]), ax=right)
 
     def draw(intercept: float, slope: float) -> Drawing:
-        line = intercept + slope * x
+        predictions = intercept + slope * x
         return f"loss {half_mse([intercept, slope], add_bias(x), y):.2f}", [
-            left.vlines(x, y, line, color="grey", linewidth=1),
-            *left.plot(x, line, color=COLOURS[0]),
+            left.vlines(x, y, predictions, color="grey", linewidth=1),
+            *left.plot(x, predictions, color=COLOURS[0]),
             *right.plot(intercept, slope, "o", color=COLOURS[0], markersize=10),
         ]
 
@@ -108,16 +112,22 @@ def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
     best = np.linalg.lstsq(X, y)[0]
     lowest = max(half_mse(best, X, y), 1e-9 * np.mean(y**2))
     figure, (left, right) = backdrop(2)
-    (a, b), reach = best, np.sqrt(lowest)
+    a, b = best
+    reach = np.sqrt(lowest)
     plots.contours(X, y, window=(a - reach, a + reach, b - reach, b + reach), ax=left, equal=True)
     _loss_axes(right, "loss above the lowest", 600, 1e-7 * lowest, np.mean(y**2))
 
     def draw(size: int, shuffle: bool, decays: bool) -> Drawing:
-        per_epoch = len(range(0, len(y), size))
-        rate = decay(0.1, half_after=60 / per_epoch) if decays else 0.1
-        settings = {"batch_size": size, "shuffle": shuffle, "max_epochs": -(-600 // per_epoch)}
-        problem = half_mse, half_mse_gradient, [0, 0], X, y
-        path = _run(*problem, learning_rate=rate, full_path=True, **settings).path[:601]
+        per_epoch = math.ceil(len(y) / size)
+        run = _run(
+            *(half_mse, half_mse_gradient, [0, 0], X, y),
+            learning_rate=decay(0.1, half_after=60 / per_epoch) if decays else 0.1,
+            batch_size=size,
+            shuffle=shuffle,
+            max_epochs=math.ceil(600 / per_epoch),
+            full_path=True,
+        )
+        path = run.path[:601]
         excess = np.sum((path - best) ** 2, axis=1) / 2  # on a round bowl of curvature 1
         floor = excess[-200:].mean() / lowest
         method = {1: "stochastic", len(y): "full batch"}.get(size, "mini-batch")
@@ -140,14 +150,19 @@ def momentum(
     figure, (left, right) = backdrop(2)
     plots.landscape(loss, window, ax=left)
     runs = [
-        _walk(loss, start, learning_rate=r, update=Momentum(0.7), max_epochs=200) for r in rates
+        _run_without_data(loss, start, learning_rate=r, update=Momentum(0.7), max_epochs=200)
+        for r in rates
     ]
-    lowest, first = min(np.nanmin(run.losses) for run in runs), runs[0].losses[0]
-    drop = first - lowest or 1.0
+    lowest = min(np.nanmin(run.losses) for run in runs)
+    drop = runs[0].losses[0] - lowest
+    if drop == 0:  # the start is already the minimum
+        drop = 1.0
     _loss_axes(right, "loss above the lowest found", 60, 1e-6 * drop, 100 * drop)
 
     def draw(rate: float, beta: float) -> Drawing:
-        run = _walk(loss, start, learning_rate=rate, update=Momentum(beta), max_epochs=60)
+        run = _run_without_data(
+            loss, start, learning_rate=rate, update=Momentum(beta), max_epochs=60
+        )
         ending = "diverging" if run.stopped == "diverged" else f"final loss {run.losses[-1]:.3f}"
         excess = np.maximum(run.losses - lowest, 1e-7 * drop)
         drawn = _both(left, run.path, right, excess, "momentum" if beta else "plain")
@@ -254,15 +269,15 @@ def training(model: Callable, run: Run, features: Array, labels: Array) -> Explo
 
 def _regions(ax: Axes, features: Any, labels: ArrayLike, **naming: Any) -> Callable[[Any], list]:
     """Set up the axes, and return a function that draws a model's regions under the points."""
+    plots.points(features, labels, ax=ax, **naming)
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+    for artist in [*ax.collections, ax.get_legend()]:  # they must come after the regions
+        artist.remove()
 
     def draw(model: Any) -> list:
         plots.points(features, labels, ax=ax, **naming)
-        return [*([] if model is None else [tint(model, ax)]), *ax.collections, ax.get_legend()]
+        return [tint(model, ax), *ax.collections, ax.get_legend()]
 
-    artists = draw(None)
-    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
-    for artist in artists:
-        artist.remove()
     return draw
 
 
@@ -286,10 +301,15 @@ def _run(*problem: Any, **settings: Any) -> Run:
         return error.run
 
 
-def _walk(loss: Callable, start: ArrayLike, **settings: Any) -> Run:
+def _run_without_data(loss: Callable, start: ArrayLike, **settings: Any) -> Run:
     """A run on a loss that needs no data."""
-    model = lambda theta, *_: loss(theta), lambda theta, *_: numerical_gradient(loss, theta)
-    return _run(*model, start, [0], [0], **settings)
+
+    def ignoring_data(theta: Array, X: Array, y: Array) -> float:
+        return loss(theta)
+
+    return _run(
+        ignoring_data, partial(numerical_gradient, ignoring_data), start, [0], [0], **settings
+    )
 
 
 def _loss_axes(ax: Axes, name: str, updates: int, low: float, high: float) -> None:
