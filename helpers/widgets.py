@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 
 from helpers import plots
 from helpers._checks import Array
+from helpers._course import _
 from helpers.autotune import GrowingNesterov
 from helpers.data import add_bias, one_hot, original_units, sorted_points, standardize
 from helpers.descent import DivergenceError, Run, descend, early_stop
@@ -31,6 +32,7 @@ from helpers.models import (
 from helpers.plots.classes import tint
 from helpers.plots.explorer import Drawing, Explorer, backdrop
 from helpers.plots.maps import Window, trail, window_around
+from helpers.plots.marks import line
 from helpers.plots.style import COLOURS, labelled, log_scale
 from helpers.updates import Momentum, decay
 
@@ -48,10 +50,10 @@ def hops(
 
     def draw(rate: float) -> Drawing:
         run = _run_without_data(loss, start, learning_rate=rate, max_epochs=8)
-        caption = f"rate {rate:g}: the loss goes from {run.losses[0]:.2f} to {run.losses[-1]:.2f}"
+        caption = f"learning rate {rate:g}: the loss goes from {run.losses[0]:.2f} to {run.losses[-1]:.2f}"
         return caption, trail(ax, "plain", np.column_stack([run.path, run.losses]))
 
-    return Explorer(figure, draw, rate=_choice("rate", rates, rates[0]))
+    return Explorer(figure, draw, rate=_choice("learning rate", rates, rates[0]))
 
 
 def line_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
@@ -98,16 +100,16 @@ def learning_rate(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Exp
         run = _run(half_mse, half_mse_gradient, start, X, y, learning_rate=rate, max_epochs=60)
         path = original_units(run.path.T, x).T if scaled else run.path
         ending = "diverging" if rate > stable_rate(X) else f"final loss {run.losses[-1]:.2f}"
-        return f"rate {rate:g}: {ending}", _both(left, path, right, run.losses, "plain")
+        return f"learning rate {rate:g}: {ending}", _both(left, path, right, run.losses, "plain")
 
     near = [float(f"{share * limit:.3g}") for share in (0.05, 0.2, 0.5, 0.7, 0.9, 0.99, 1.01, 1.1)]
-    rates = _choice("rate", sorted({*near, 0.5, 1, 1.5, 1.9, 2.1}), near[4])
+    rates = _choice("learning rate", sorted({*near, 0.5, 1, 1.5, 1.9, 2.1}), near[4])
     return Explorer(figure, draw, rate=rates, scaled=Checkbox(False, description="standardise x"))
 
 
 def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
     """Change the batch size, the shuffling and the decay. Every run gets 600 updates."""
-    x, y, _ = _points(x, y)
+    x, y, _best = _points(x, y)
     X = add_bias(standardize(x, x))
     best = np.linalg.lstsq(X, y)[0]
     lowest = max(half_mse(best, X, y), 1e-9 * np.mean(y**2))
@@ -115,7 +117,7 @@ def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
     a, b = best
     reach = np.sqrt(lowest)
     plots.contours(X, y, window=(a - reach, a + reach, b - reach, b + reach), ax=left, equal=True)
-    _loss_axes(right, "loss above the lowest", 600, 1e-7 * lowest, np.mean(y**2))
+    _loss_axes(right, "loss above the minimum", 600, 1e-7 * lowest, np.mean(y**2))
 
     def draw(size: int, shuffle: bool, decays: bool) -> Drawing:
         per_epoch = math.ceil(len(y) / size)
@@ -131,7 +133,7 @@ def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
         excess = np.sum((path - best) ** 2, axis=1) / 2  # on a round bowl of curvature 1
         floor = excess[-200:].mean() / lowest
         method = {1: "stochastic", len(y): "full batch"}.get(size, "mini-batch")
-        caption = f"{method}: the last 200 updates average {floor:.3%} above the lowest loss"
+        caption = f"{method}: the last 200 updates average {floor:.3%} above the minimum"
         return caption, _both(left, path, right, np.maximum(excess, 1e-8 * lowest), method)
 
     return Explorer(
@@ -139,7 +141,7 @@ def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
         draw,
         size=IntSlider(2, min=1, max=len(y), description="batch size"),
         shuffle=Checkbox(True, description="shuffle"),
-        decays=Checkbox(False, description="decay the rate"),
+        decays=Checkbox(False, description="decay the learning rate"),
     )
 
 
@@ -166,10 +168,12 @@ def momentum(
         ending = "diverging" if run.stopped == "diverged" else f"final loss {run.losses[-1]:.3f}"
         excess = np.maximum(run.losses - lowest, 1e-7 * drop)
         drawn = _both(left, run.path, right, excess, "momentum" if beta else "plain")
-        return f"rate {rate:g}, β {beta:g}: {ending}", drawn
+        return f"learning rate {rate:g}, β {beta:g}: {ending}", drawn
 
     betas = _choice("β", [0, 0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99], 0)
-    return Explorer(figure, draw, rate=_choice("rate", rates, rates[len(rates) // 2]), beta=betas)
+    return Explorer(
+        figure, draw, rate=_choice("learning rate", rates, rates[len(rates) // 2]), beta=betas
+    )
 
 
 def l2_regions(petals: Any, labels: ArrayLike, **naming: Any) -> Explorer:
@@ -187,9 +191,9 @@ def l2_regions(petals: Any, labels: ArrayLike, **naming: Any) -> Explorer:
         settings: dict = {"l2": strengths, "learning_rate": 1 / (1 + strengths.max()), "tol": 1e-6}
         theta = descend(*problem, update=GrowingNesterov(), **settings).theta
         p, raw = softmax(X @ theta), original_units(theta, features)
-        sure, right = p.max(axis=1).mean(), np.mean(p.argmax(axis=1) == codes)
+        confidence, accuracy = p.max(axis=1).mean(), np.mean(p.argmax(axis=1) == codes)
         caption = f"l2 = {l2:g}: largest weight {np.abs(raw[1:]).max():.1f}, "
-        return f"{caption}{sure:.0%} sure on average, {right:.0%} right", regions(raw)
+        return f"{caption}mean confidence {confidence:.0%}, accuracy {accuracy:.0%}", regions(raw)
 
     strengths = [0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
     return Explorer(figure, draw, l2=_choice("L2 strength", strengths, 0.1))
@@ -199,7 +203,7 @@ def patience(run: Run) -> Explorer:
     """Replay early stopping on a run that recorded its validation loss to the end."""
     curve = run.validation_losses
     if not len(curve):
-        raise ValueError("This run has no validation losses. Give descend validation=(X, y).")
+        raise ValueError(_("This run has no validation losses. Give descend validation=(X, y)."))
     figure, (ax,) = backdrop(1)
     labelled(ax, "epochs", "validation loss").plot(curve, color="silver")
 
@@ -226,9 +230,7 @@ def degree(x: Array, y: Array, fit: Callable[[int], Callable], error: Callable) 
     def draw(degree: int) -> Drawing:
         curve = fit(degree)
         own = np.mean((curve(x) - y) ** 2)
-        caption = (
-            f"degree {degree}: error {own:.3f} on these points, {error(curve):.3f} on new ones"
-        )
+        caption = f"degree {degree}: training error {own:.3f}, on new points {error(curve):.3f}"
         return caption, ax.plot(grid, curve(grid), color=COLOURS[0])
 
     slider = IntSlider(1, min=1, max=min(len(x) - 1, 15), description="degree")
@@ -261,7 +263,7 @@ def training(model: Callable, run: Run, features: Array, labels: Array) -> Explo
         accuracy = np.mean(model(theta, features).argmax(axis=1) == labels)
         dot = right.plot(epoch, run.losses[epoch], "o", color="black", markersize=9)
         drawn = regions(lambda grid: model(theta, grid))
-        return f"epoch {epoch}: {accuracy:.0%} of these points are right", [*drawn, *dot]
+        return f"epoch {epoch}: accuracy {accuracy:.0%} on these points", [*drawn, *dot]
 
     moments = sorted({0, *np.geomspace(1, run.epochs, 30).round().astype(int).tolist()})
     return Explorer(figure, draw, epoch=_choice("epoch", moments, 0))
@@ -288,7 +290,7 @@ def _choice(description: str, options: Sequence, value: object) -> SelectionSlid
 def _points(x: ArrayLike | None, y: ArrayLike | None) -> tuple[Array, Array, Array]:
     """The points, which are lesson 01's if none are given, and their best line."""
     if (x is None) != (y is None):
-        raise ValueError("Give both x and y, or neither.")
+        raise ValueError(_("Give both x and y, or neither."))
     x, y = sorted_points() if x is None else (np.asarray(x, float), np.asarray(y, float))
     return x, y, np.linalg.lstsq(add_bias(x), y)[0]
 
@@ -320,4 +322,5 @@ def _loss_axes(ax: Axes, name: str, updates: int, low: float, high: float) -> No
 def _both(left: Axes, path: Array, right: Axes, curve: Array, method: str) -> list:
     """A path on the map, and its loss curve."""
     drawn = trail(left, method, path)
-    return [*drawn, *right.plot(np.minimum(curve, 1e99), color=drawn[0].get_color(), linewidth=1.3)]
+    colour = drawn[0].get_color()
+    return [*drawn, *line(right, np.arange(len(curve)), curve, color=colour, linewidth=1.3)]
