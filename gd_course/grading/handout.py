@@ -4,10 +4,21 @@ import logging
 from copy import deepcopy
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 from nbgrader import preprocessors as steps
 from traitlets.config import Config
 
+from gd_course.translation import speaking
+from helpers._course import N_, _
+
 STUB = "# YOUR CODE HERE\npass"  # nbgrader's own raises an error, so a blank could not be run
+INSTRUCTIONS = N_(
+    "Replace each `YOUR CODE HERE`, and the `pass` under it, with your code. For each "
+    "`YOUR ANSWER HERE`, click the cell once and press **Enter**, write a sentence or two in place "
+    "of those words, and press **Shift + Enter**. `check` tries your function on several inputs, "
+    "and tells you what is likely to be wrong. If it fails, anything that your function prints is "
+    "shown too."
+)
 
 
 def blank(solutions: NotebookNode, gradebook: dict | None = None) -> NotebookNode:
@@ -18,7 +29,18 @@ def blank(solutions: NotebookNode, gradebook: dict | None = None) -> NotebookNod
     hiding = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
     for step in clearing + saving + hiding:
         notebook = step(config=config, log=quiet()).preprocess(notebook, gradebook or {})[0]
+    with speaking(notebook.metadata.get("gd_language", "en")):
+        _address_to_students(notebook)
     return notebook
+
+
+def _address_to_students(notebook: NotebookNode) -> None:
+    """A title that ends in "(solutions)" loses that ending, and gains the instructions."""
+    first = notebook.cells[0]
+    title, newline, rest = first.source.partition("\n")
+    if first.cell_type == "markdown" and title.endswith(_("(solutions)")):
+        first.source = title.removesuffix(_("(solutions)")).rstrip() + newline + rest
+        notebook.cells.insert(1, new_markdown_cell(_(INSTRUCTIONS), id="instructions"))
 
 
 def quiet() -> logging.Logger:

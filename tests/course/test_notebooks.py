@@ -52,7 +52,7 @@ def test_links_lead_somewhere(path):
     if path in LESSONS:
         assert "glossary.ipynb" in links
         assert f"exercises/{path.name}" in links or path.name[:2] in ("00", "07", "08")
-    else:
+    elif path.parent.name == "exercises":
         assert f"../solutions/{path.name}" in links
 
 
