@@ -5,7 +5,7 @@ Each takes your own points or function in place of the lesson's.
 
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -33,7 +33,7 @@ from helpers.plots.classes import tint
 from helpers.plots.explorer import Drawing, Explorer, backdrop
 from helpers.plots.maps import Window, trail, window_around
 from helpers.plots.marks import line
-from helpers.plots.style import COLOURS, labelled, log_scale
+from helpers.plots.style import COLOURS, labelled, line_styles, log_scale
 from helpers.updates import Momentum, decay
 
 
@@ -50,7 +50,8 @@ def hops(
 
     def draw(rate: float) -> Drawing:
         run = _run_without_data(loss, start, learning_rate=rate, max_epochs=8)
-        caption = f"learning rate {rate:g}: the loss goes from {run.losses[0]:.2f} to {run.losses[-1]:.2f}"
+        first, last = run.losses[0], run.losses[-1]
+        caption = f"learning rate {rate:g}: the loss goes from {first:.2f} to {last:.2f}"
         return caption, trail(ax, "plain", np.column_stack([run.path, run.losses]))
 
     return Explorer(figure, draw, rate=_choice("learning rate", rates, rates[0]))
@@ -269,11 +270,48 @@ def training(model: Callable, run: Run, features: Array, labels: Array) -> Explo
     return Explorer(figure, draw, epoch=_choice("epoch", moments, 0))
 
 
+def curves(
+    calculate: Callable[..., tuple[str, Sequence[Mapping[str, tuple]]]],
+    frames: Sequence[Mapping[str, Any]],
+    first: Mapping[str, Any] | None = None,
+    **choices: Sequence,
+) -> Explorer:
+    """Any curves that follow sliders. Each of `choices` is one slider's positions.
+
+    `frames` holds each panel's settings for matplotlib's `ax.set`: its labels, limits and scales.
+    `calculate(**positions)` gives a caption, and for each panel a dict of `label: (x, y)`.
+    A slider starts at its first position, or at the one named in `first`.
+    """
+    figure, axes = backdrop(len(frames))
+    logs = ["".join(n for n in "xy" if frame.get(f"{n}scale") == "log") for frame in frames]
+    for ax, frame, log in zip(axes, frames, logs):
+        labelled(ax, "", "").set(**frame)
+        log_scale(ax, log)
+
+    def draw(**positions: Any) -> Drawing:
+        caption, panels = calculate(**positions)
+        drawn = []
+        for ax, panel, log in zip(axes, panels, logs):
+            for (x, y), style in zip(panel.values(), line_styles(panel)):
+                if np.size(x) == 1:
+                    style.update(marker="o", markersize=9, linestyle="")
+                drawn += line(ax, np.ravel(x), np.ravel(y), log, **style)
+            drawn.append(ax.legend())
+        return caption, drawn
+
+    sliders = {
+        name: _choice(name.replace("_", " "), options, (first or {}).get(name, options[0]))
+        for name, options in choices.items()
+    }
+    return Explorer(figure, draw, **sliders)
+
+
 def _regions(ax: Axes, features: Any, labels: ArrayLike, **naming: Any) -> Callable[[Any], list]:
     """Set up the axes, and return a function that draws a model's regions under the points."""
     plots.points(features, labels, ax=ax, **naming)
     ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
-    for artist in [*ax.collections, ax.get_legend()]:  # they must come after the regions
+    drawn: list = [*ax.collections, ax.get_legend()]
+    for artist in drawn:  # they must come after the regions
         artist.remove()
 
     def draw(model: Any) -> list:

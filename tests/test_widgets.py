@@ -8,7 +8,18 @@ CURVE = np.array([0.9, 0.5, 0.6, 0.7, 0.6, 0.2, *[0.3] * 10])
 RUN = Run(CURVE, CURVE, CURVE, CURVE, 0, 0, "out of epochs")
 EXPLORERS = [widgets.line_by_hand, widgets.learning_rate, widgets.batches]
 EXPLORERS += [lambda: widgets.l2_regions(*iris_petals()), lambda: widgets.patience(RUN)]
+FRAME = {"xlabel": "x", "ylabel": "y", "xlim": (0, 3), "ylim": (0.1, 99), "yscale": "log"}
+
+
+def powers():
+    def calculate(power):
+        return f"power {power}", [{"curve": ([1, 2], [1, 2**power]), "dot": (1, power)}]
+
+    return widgets.curves(calculate, [FRAME], {"power": 2}, power=[0, 2, 5])
+
+
 EXPLORERS += [
+    powers,
     lambda: widgets.hops(np.cosh, 1, (-2, 2), [0.1, 0.5, 50]),
     lambda: widgets.momentum(
         lambda t: t @ t + np.sin(t[0]), [1, 2], (-3, 3, -3, 3), [0.01, 0.1, 9]
@@ -64,3 +75,10 @@ def test_patience_decides_where_to_stop():
     assert explorer.draw(3)[0].startswith("stops at epoch 4, keeps epoch 1")
     assert explorer.draw(4)[0].startswith("stops at epoch 9, keeps epoch 5")
     assert explorer.draw(12)[0].startswith("never stops")
+
+
+def test_curves_start_where_they_are_told_and_draw_what_was_calculated():
+    explorer = powers()
+    assert explorer.caption == "power 2"
+    _, (curve, dot, _legend) = explorer.draw(power=5)
+    assert (curve.get_ydata().tolist(), dot.get_xydata().tolist()) == ([1, 32], [[1, 5]])
