@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
 
     folder, current = options.folder or Path("my-course"), enclosing_course()
-    if current and (not options.folder or folder == Path(current.name) and not folder.exists()):
+    if current and (not options.folder or (folder == Path(current.name) and not folder.exists())):
         folder = current  # yesterday's command, typed from inside its folder
     folder = folder.expanduser().resolve()
     if folder == originals():

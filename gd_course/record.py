@@ -18,7 +18,7 @@ def enclosing_course() -> Path | None:
     here = Path.cwd().resolve()
     for folder in [here, *here.parents]:
         made_without_record = (folder / "rise.css").exists() and (folder / "exercises").is_dir()
-        if (folder / RECORD).exists() or made_without_record and folder != originals():
+        if (folder / RECORD).exists() or (made_without_record and folder != originals()):
             return folder
     return None
 

@@ -1,7 +1,6 @@
 """Checks on shapes and settings, with their messages. There is no mathematics here."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -166,26 +165,7 @@ def settings(
             count(name, value)
 
 
-def schedule(learning_rate: Any, max_epochs: int) -> Callable[[int], float]:
-    """The rate as a function of the epoch. Past the last epoch, it stays at its last value."""
-
-    @lru_cache(maxsize=1)
-    def rate(epoch: int) -> float:
-        epoch = max(min(epoch, max_epochs - 1), 0)
-        value = learning_rate(epoch) if callable(learning_rate) else learning_rate
-        finished = value == 0 and epoch > 0  # a schedule may fall all the way to zero
-        if not isinstance(value, Real) or not (0 < float(value) < np.inf or finished):
-            raise ValueError(f"learning_rate must be a positive number, not {value!r}.")
-        return float(value)
-
-    rate(0)
-    return rate
-
-
-def climb(losses: Sequence[float], rate: Callable[[int], float]) -> str:
-    """The end of a message about a loss that went up."""
-    return (
-        f"at learning rate {rate(0):g}: by epoch {len(losses) - 1} the loss had climbed from "
-        f"{min(losses):.6g} to {losses[-1]:.6g}. Lower the rate or standardise the features. "
-        "If no rate helps, check the gradient."
-    )
+def learning_rate(value: object, epoch: int) -> None:
+    fallen_to_zero = value == 0 and epoch > 0  # a schedule may end there
+    if not isinstance(value, Real) or not (0 < float(value) < np.inf or fallen_to_zero):
+        raise ValueError(f"learning_rate must be a positive number, not {value!r}.")

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from copy import copy
 from numbers import Integral, Real
 from typing import Any
 
@@ -15,7 +16,7 @@ from sklearn.utils.validation import validate_data
 
 from helpers import _checks
 from helpers._checks import Array
-from helpers.autotune import Rows
+from helpers.autotune import Examples
 
 MOST_CLASSES = 1000
 SETTINGS: dict[str, tuple] = {  # special values, kind of number, bounds, and which is included
@@ -32,7 +33,7 @@ SETTINGS: dict[str, tuple] = {  # special values, kind of number, bounds, and wh
 
 def fit_arguments(
     estimator: BaseEstimator, X: Any, y: Any, X_val: Any, y_val: Any, sample_weight: Any
-) -> tuple[Rows, Rows | None]:
+) -> tuple[Examples, Examples | None]:
     """The training rows, with weights that average 1, and the validation rows if there are any."""
     for name, (special, kind, low, high, included) in SETTINGS.items():
         if (value := getattr(estimator, name)) not in special:
@@ -41,14 +42,17 @@ def fit_arguments(
     check_scalar(estimator.standardize, "standardize", (bool, np.bool_))
     if (X_val is None) != (y_val is None):
         raise ValueError("Early stopping needs both X_val and y_val, but only one was given.")
-    training = _rows(estimator, X, y, "")
+    estimator = copy(estimator)  # scikit-learn's validation writes on the estimator
+    training = _examples(estimator, X, y, "")
     if sample_weight is not None:
         weights = _checks.finite("sample_weight", sample_weight)
         if weights.shape != training.y.shape or weights.min() < 0 or not weights.any():
             raise ValueError("sample_weight needs a weight for each row: none < 0, not all zero.")
         used = weights > 0
-        training = Rows(training.X[used], training.y[used], weights[used] / weights[used].mean())
-    return training, None if X_val is None else _rows(estimator, X_val, y_val, "_val")
+        training = Examples(
+            training.X[used], training.y[used], weights[used] / weights[used].mean()
+        )
+    return training, None if X_val is None else _examples(estimator, X_val, y_val, "_val")
 
 
 def features(estimator: BaseEstimator, X: Any, name: str = "X", **options: Any) -> Any:
@@ -58,7 +62,8 @@ def features(estimator: BaseEstimator, X: Any, name: str = "X", **options: Any) 
         return validate_data(estimator, X, dtype=np.float64, **options)
     except (TypeError, ValueError) as error:
         if fault := _faulty_column(X, name):
-            raise (ValueError if isinstance(X, pd.DataFrame) else type(error))(fault) from error
+            kind = ValueError if isinstance(X, pd.DataFrame) else type(error)
+            raise kind(fault) from error
         raise
 
 
@@ -68,7 +73,7 @@ def precision(X: Any) -> Array:
     return np.array([1.2e-7 if str(kind).lower() == "float32" else 1e-15 for kind in kinds])
 
 
-def classes(training: Rows, held_out: Rows | None) -> Array:
+def classes(training: Examples, held_out: Examples | None) -> Array:
     """The sorted labels, if they look like classes."""
     found, m = np.unique(training.y), len(training.y)
     with warnings.catch_warnings(action="ignore"):  # it warns of the ids that we refuse below
@@ -86,15 +91,18 @@ def classes(training: Rows, held_out: Rows | None) -> Array:
     return found
 
 
-def class_weights(setting: Any, found: Array, training: Rows) -> Array:
+def class_weights(setting: Any, found: Array, training: Examples) -> Array:
     """The weight of each class, in the order of `found`."""
     if isinstance(setting, str) and setting == "balanced":
         totals = np.bincount(np.searchsorted(found, training.y), training.weights)
         return totals.mean() / totals
-    if not isinstance(setting := {} if setting is None else setting, Mapping):
+    if setting is None:
+        return np.ones(len(found))
+    if not isinstance(setting, Mapping):
         raise ValueError(f'class_weight must be None, "balanced" or a dict, not {setting!r}.')
     labels = found.tolist()
-    if (strays := [k for k in setting if k not in labels]) and not set(labels) <= set(setting):
+    strays = [label for label in setting if label not in labels]
+    if strays and not set(labels) <= set(setting):  # a fold may simply lack a class
         raise ValueError(f"class_weight names {strays}, but the classes are {labels}.")
     weights = [setting.get(label, 1.0) for label in labels]
     _checks.not_negative("class_weight", weights)
@@ -121,8 +129,10 @@ def warn_if_unfinished(estimator: BaseEstimator) -> None:
     warnings.warn(message, ConvergenceWarning, stacklevel=3)
 
 
-def _rows(estimator: BaseEstimator, X: Any, y: Any, part: str) -> Rows:
-    name = "y" + part + (f" ({y.name!r})" if getattr(y, "name", None) is not None else "")
+def _examples(estimator: BaseEstimator, X: Any, y: Any, part: str) -> Examples:
+    name = "y" + part
+    if getattr(y, "name", None) is not None:
+        name += f" ({y.name!r})"
     # As objects, or NumPy would turn the NaN in a list of words into the word "nan".
     values = np.asarray(y, object if isinstance(y, list | tuple) else None)
     if y is not None and (gaps := np.sum(pd.isna(values))):
@@ -141,7 +151,7 @@ def _rows(estimator: BaseEstimator, X: Any, y: Any, part: str) -> Rows:
                 f"The target {name} must hold numbers; for classes, use SoftmaxClassifier. "
                 f"({error})"
             ) from error
-    return Rows(X, y, np.ones(len(y)))
+    return Examples(X, y, np.ones(len(y)))
 
 
 def _refuse_dates(values: Any, name: str) -> None:

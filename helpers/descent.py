@@ -1,10 +1,12 @@
 """Gradient descent. `steps` is the whole method, and the rest of this file watches it."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
-from dataclasses import dataclass
-from itertools import chain, count, islice, pairwise
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, count, islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,10 +14,12 @@ from numpy.typing import ArrayLike
 from helpers import _checks
 from helpers._checks import Array
 from helpers.models import l2_penalty, l2_penalty_gradient
-from helpers.updates import Schedule, Update, plain_step
+from helpers.updates import Schedule, Update, as_schedule, plain_step
 
 Loss = Callable[[Array, Array, Array], float]  # (theta, X, y) -> one number
 Gradient = Callable[[Array, Array, Array], Array]  # (theta, X, y) -> an array shaped like theta
+Tolerance = float | Callable[[Array, float], bool] | None
+TRIAL_UPDATES = 1000
 
 
 def steps(
@@ -53,16 +57,6 @@ def early_stop(validation_losses: Iterable[float], patience: int) -> tuple[int, 
         if epoch - best >= patience:
             break
     return epoch, best
-
-
-def runs_away(losses: Iterable[float], too_high: Callable[[float], bool]) -> bool:
-    """Is the loss too high, or rising ever faster, at every one of these epochs?"""
-    for (a, b), (_, c) in pairwise(pairwise(losses)):  # three losses in a row
-        if not np.isfinite(c):
-            break
-        if not (too_high(c) or c - b > max(b - a, 0)):
-            return False
-    return True
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -108,7 +102,7 @@ def descend(
     *,
     learning_rate: float | Schedule,
     max_epochs: int = 1000,
-    tol: float | Callable[[Array, float], bool] | None = None,
+    tol: Tolerance = None,
     batch_size: int | None = None,
     shuffle: bool = True,
     seed: int | None = 0,
@@ -142,69 +136,127 @@ def descend(
     """
     start, X, y = _checks.problem(loss, gradient, start, X, y)
     held_out = None if validation is None else _checks.examples(*validation, "validation ")
-    _checks.settings(max_epochs, tol, batch_size, l2, patience if held_out else None)
-    rate = _checks.schedule(learning_rate, max_epochs)
-    per_epoch = len(range(0, len(X), batch_size or len(X)))
-    rng = np.random.default_rng(seed) if shuffle else None
-    penalised = np.any(l2)
+    patience = patience if held_out else None
+    _checks.settings(max_epochs, tol, batch_size, l2, patience)
+    rate = as_schedule(learning_rate, max_epochs)
+    total_loss, total_gradient = add_penalty(loss, gradient, l2)
+    size = batch_size or len(X)
+    per_epoch = math.ceil(len(X) / size)  # updates in each epoch
+    batches = partial(_batches, len(X), size, np.random.default_rng(seed) if shuffle else None)
+    trajectory = steps(total_gradient, start, X, y, rate, deepcopy(update), batches)
 
-    def batches() -> Iterable:
-        everything = [slice(None)]  # as in X[:]
-        return minibatches(len(X), batch_size, rng) if batch_size and per_epoch > 1 else everything
-
-    def total_loss(theta: Array) -> float:
-        return loss(theta, X, y) + (l2_penalty(theta, l2) if penalised else 0)
-
-    def penalised_gradient(theta: Array, X: Array, y: Array) -> Array:
-        return gradient(theta, X, y) + l2_penalty_gradient(theta, l2)
-
-    total_gradient = penalised_gradient if penalised else gradient
-
-    def converged(theta: Array, g: Array) -> bool:
-        g = g if per_epoch == 1 else total_gradient(theta, X, y)  # one batch is not enough
-        return tol(g, losses[-1]) if callable(tol) else bool(np.all(np.abs(g) <= tol))
-
-    def too_high(value: float) -> bool:
-        """Is this more than twice as bad as the start, and as a model that knows nothing?"""
-        return value > 2 * max(abs(losses[0]), 1) and not value <= 2 * total_loss(0 * start)
-
-    # Watch the walk, epoch by epoch, until there is a reason to stop.
-    walk = steps(total_gradient, start, X, y, rate, deepcopy(update), batches)
     path, losses, validation_losses = [], [], []
-    kept, kept_epoch, stopped = start, 0, ""
-    for updates, (theta, g) in enumerate(walk):
-        epoch, mid_epoch = divmod(updates, per_epoch)
-        if full_path or full_path is not None and not mid_epoch:
-            path.append(theta)
-        if mid_epoch:
-            continue
-        losses.append(total_loss(theta))
+    kept_theta, kept_epoch = start, 0
+    for epoch in count():
+        theta, g = next(trajectory)
+        losses.append(total_loss(theta, X, y))
         if held_out:
             validation_losses.append(loss(theta, *held_out))
-        if not (held_out and patience) or validation_losses[-1] < validation_losses[kept_epoch]:
-            kept, kept_epoch = theta, epoch
-
-        if not np.isfinite(losses[-1]):
-            stopped = "diverged"
-        elif tol is not None and converged(theta, g):
-            stopped = "converged"
-        elif patience and epoch - kept_epoch >= patience:
-            stopped = "early stopping"
-        elif epoch == max_epochs:
-            stopped = "out of epochs"
+        if full_path is not None:
+            path.append(theta)
+        if patience is None or validation_losses[-1] < validation_losses[kept_epoch]:
+            kept_theta, kept_epoch = theta, epoch
+        if tol is not None and per_epoch > 1:  # one batch's gradient cannot show convergence
+            g = total_gradient(theta, X, y)
+        stopped = _reason_to_stop(losses[-1], g, tol, epoch, kept_epoch, patience, max_epochs)
         if stopped:
             break
-
-    # A swing of momentum can look like divergence. To be sure, walk on, off the record.
-    ahead = (total_loss(t) for t, _ in islice(walk, per_epoch - 1, 1000 + per_epoch, per_epoch))
-    recent = [losses[0], losses[0], *losses][-3:]
-    if stopped != "converged" and runs_away(chain(recent, ahead), too_high):
-        stopped = "diverged"
+        for theta, _g in islice(trajectory, per_epoch - 1):  # the rest of this epoch
+            if full_path:
+                path.append(theta)
 
     record = np.array(path or [start, theta]), np.array(losses), np.array(validation_losses)
-    run = Run(kept, *record, kept_epoch, updates, stopped)
-    if stopped == "diverged":
-        raise DivergenceError(f"Training diverged {_checks.climb(losses, rate)}", run)
-    if too_high(losses[kept_epoch]):
-        warnings.warn(f"Training ended on a high swing {_checks.climb(losses, rate)}", stacklevel=3)
+    run = Run(kept_theta, *record, kept_epoch, epoch * per_epoch, stopped)
+    _report_divergence(run, trajectory, per_epoch, lambda theta: total_loss(theta, X, y), rate(0))
     return run
+
+
+def add_penalty(loss: Loss, gradient: Gradient, l2: float | Array) -> tuple[Loss, Gradient]:
+    """The same loss and gradient, with the L2 penalty added to each."""
+    if not np.any(l2):
+        return loss, gradient
+
+    def total_loss(theta: Array, X: Array, y: Array) -> float:
+        return loss(theta, X, y) + l2_penalty(theta, l2)
+
+    def total_gradient(theta: Array, X: Array, y: Array) -> Array:
+        return gradient(theta, X, y) + l2_penalty_gradient(theta, l2)
+
+    return total_loss, total_gradient
+
+
+def _batches(m: int, size: int, rng: np.random.Generator | None) -> Iterable:
+    if size >= m:
+        return [slice(None)]  # as in X[:], which copies nothing
+    return minibatches(m, size, rng)
+
+
+def _reason_to_stop(
+    loss: float,
+    g: Array,
+    tol: Tolerance,
+    epoch: int,
+    kept_epoch: int,
+    patience: int | None,
+    max_epochs: int,
+) -> str:
+    """Why the run should end here, or "" if it should go on."""
+    if not np.isfinite(loss):
+        return "diverged"
+    if tol is not None:
+        converged = tol(g, loss) if callable(tol) else np.all(np.abs(g) <= tol)
+        if converged:
+            return "converged"
+    if patience is not None and epoch - kept_epoch >= patience:
+        return "early stopping"
+    if epoch == max_epochs:
+        return "out of epochs"
+    return ""
+
+
+# Divergence. An oscillation can look like it, so a doubtful run gets a trial, off the record.
+
+
+def has_diverged(losses: Iterable[float], too_high: Callable[[float], bool]) -> bool:
+    """Is the loss too high, or rising ever faster, at every epoch after the first two?"""
+    losses = iter(losses)
+    before_last, last = next(losses), next(losses)
+    for loss in losses:
+        if not np.isfinite(loss):
+            return True
+        rising_faster = loss - last > max(last - before_last, 0)
+        if not (too_high(loss) or rising_faster):
+            return False
+        before_last, last = last, loss
+    return True
+
+
+def _report_divergence(
+    run: Run, trajectory: Iterator, per_epoch: int, loss_at: Callable[[Array], float], rate: float
+) -> None:
+    """Raise if the run has diverged, and warn if it was only cut off at a bad moment."""
+    first = run.losses[0]
+
+    def too_high(loss: float) -> bool:
+        """Is this more than twice as bad as the start, and as a model that knows nothing?"""
+        if loss <= 2 * max(abs(first), 1):
+            return False
+        knowing_nothing = loss_at(np.zeros_like(run.theta))
+        return np.isnan(knowing_nothing) or loss > 2 * knowing_nothing
+
+    last_three = [first, first, *run.losses[-3:]][-3:]  # a short run is taken to start at rest
+    epoch_ends = islice(trajectory, per_epoch - 1, TRIAL_UPDATES + per_epoch, per_epoch)
+    trial = (loss_at(theta) for theta, _g in epoch_ends)
+    if run.stopped != "converged" and has_diverged(chain(last_three, trial), too_high):
+        message = f"Training diverged {_climb(run, rate)}"
+        raise DivergenceError(message, replace(run, stopped="diverged"))
+    if too_high(run.losses[run.kept_epoch]):
+        warnings.warn(f"Training ended on a high swing {_climb(run, rate)}", stacklevel=4)
+
+
+def _climb(run: Run, rate: float) -> str:
+    return (
+        f"at learning rate {rate:g}: by epoch {run.epochs} the loss had climbed from "
+        f"{min(run.losses):.6g} to {run.losses[-1]:.6g}. Lower the rate or standardise the "
+        "features. If no rate helps, check the gradient."
+    )

@@ -1,18 +1,17 @@
 """scikit-learn estimators over `descend`. They take raw features, without the column of ones."""
 
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from helpers import _estimator_checks as checks
 from helpers._checks import Array
-from helpers.autotune import ClassProblem, LineProblem, Rows, Units, Valley
+from helpers.autotune import ClassProblem, Examples, LineProblem, Problem, Units, Whitening
 from helpers.data import mean_and_std, one_hot
 from helpers.descent import Run
 from helpers.models import softmax
@@ -43,38 +42,53 @@ class _DescentEstimator(BaseEstimator):
         sample_weight: ArrayLike | None = None,
     ) -> Self:
         """Fit to `X` and `y`. Given validation rows, keep the model that does best on them."""
-        draft = copy(self)  # so that a fit which fails, or is interrupted, changes nothing
-        training, held_out = checks.fit_arguments(draft, X, y, X_val, y_val, sample_weight)
-        valley = Valley(training, checks.precision(X), self.l2, l2_on_raw=not self.standardize)
-        draft._fit(valley, training, held_out)
-        self.__dict__ = draft.__dict__
+        # Nothing is stored until training has succeeded, so a failed fit changes nothing.
+        training, held_out = checks.fit_arguments(self, X, y, X_val, y_val, sample_weight)
+        whitening = Whitening(
+            training, checks.precision(X), self.l2, l2_on_raw=not self.standardize
+        )
+        self._fit(whitening, training, held_out)
+        validate_data(self, X, skip_check_array=True)  # stores the features' number and names
         checks.warn_if_unfinished(self)
         return self
 
     def _train(
-        self, kind: type[LineProblem | ClassProblem], valley: Valley, *rows: Any, shift: Any = 0.0
-    ) -> None:
-        def run_in(units: Units, **changes: Any) -> Run:
-            return kind(valley, units, self.l2, *rows).solve(self.get_params() | changes)
+        self,
+        kind: type[Problem],
+        whitening: Whitening,
+        training: Examples,
+        held_out: Examples | None,
+    ) -> Run:
+        """Descend in the units that suit the settings."""
 
-        if not self.standardize or self.learning_rate != "auto":
-            run = run_in("standardised" if self.standardize else "raw")
-        else:
-            run = run_in("whitened", patience=None)
-            path = np.array([valley.unwhiten(theta) for theta in run.path])
-            run = replace(run, theta=valley.unwhiten(run.theta), path=path)
-            if len(run.validation_losses) and self.patience:
-                # Whitening learns the signal and the noise together, so there is no good moment
-                # to stop. Stop early without it, and keep whichever model does better.
-                epochs = 2_000 if self.max_epochs == "auto" else self.max_epochs
-                early = run_in("standardised", max_epochs=epochs)
-                if early.validation_losses.min() < run.validation_losses[-1]:
-                    capped = early.stopped == "out of epochs" and self.max_epochs == "auto"
-                    run = replace(early, stopped="early stopping") if capped else early
-        bias, weights = run.theta[0] + shift, run.theta[1:].T
+        def run_in(units: Units, **changes: Any) -> Run:
+            problem = kind(whitening, units, self.l2, training, held_out)
+            return problem.solve(self.get_params() | changes)
+
+        if not self.standardize:
+            return run_in("raw")
+        if self.learning_rate != "auto":
+            return run_in("standardised")
+        run = run_in("whitened", patience=None)
+        path = np.array([whitening.undo(theta) for theta in run.path])
+        run = replace(run, theta=whitening.undo(run.theta), path=path)
+        if held_out is None or self.patience is None:
+            return run
+
+        # Whitening learns the signal and the noise together, so there is no good moment to stop.
+        # Stop early without it, and keep whichever model does better.
+        automatic = self.max_epochs == "auto"
+        early = run_in("standardised", max_epochs=2_000 if automatic else self.max_epochs)
+        if automatic and early.stopped == "out of epochs":  # that limit was our own choice
+            early = replace(early, stopped="early stopping")
+        return early if early.validation_losses.min() < run.validation_losses[-1] else run
+
+    def _store(self, run: Run, whitening: Whitening, target_mean: Array | float = 0.0) -> None:
+        """Keep the run, and its parameters in the data's own units."""
+        bias, weights = run.theta[0] + target_mean, run.theta[1:].T
         if self.standardize:
-            weights = weights / valley.std
-            bias = bias - weights @ valley.mean
+            weights = weights / whitening.std
+            bias = bias - weights @ whitening.mean
         self.intercept_, self.coef_, self.run_, self.n_iter_ = bias, weights, run, run.epochs
 
     def _scores(self, X: ArrayLike) -> Array:
@@ -85,10 +99,12 @@ class _DescentEstimator(BaseEstimator):
 class LinearRegressor(RegressorMixin, _DescentEstimator):
     """Least squares, or ridge regression if `l2` is above 0, by gradient descent."""
 
-    def _fit(self, valley: Valley, training: Rows, held_out: Rows | None) -> None:
-        shift = mean_and_std(training.y, training.weights)[0] if self.standardize else 0.0
-        centred = [rows and rows._replace(y=rows.y - shift) for rows in (training, held_out)]
-        self._train(LineProblem, valley, *centred, shift=shift)
+    def _fit(self, whitening: Whitening, training: Examples, held_out: Examples | None) -> None:
+        mean = mean_and_std(training.y, training.weights)[0] if self.standardize else 0.0
+        training = Examples(training.X, training.y - mean, training.weights)
+        if held_out is not None:
+            held_out = Examples(held_out.X, held_out.y - mean, held_out.weights)
+        self._store(self._train(LineProblem, whitening, training, held_out), whitening, mean)
 
     def predict(self, X: ArrayLike) -> Array:
         """The fitted value for each row."""
@@ -105,15 +121,18 @@ class SoftmaxClassifier(ClassifierMixin, _DescentEstimator):
     l2: float = 1e-3
     class_weight: Mapping | Literal["balanced"] | None = None
 
-    def _fit(self, valley: Valley, training: Rows, held_out: Rows | None) -> None:
-        self.classes_ = classes = checks.classes(training, held_out)
+    def _fit(self, whitening: Whitening, training: Examples, held_out: Examples | None) -> None:
+        classes = checks.classes(training, held_out)
         importance = checks.class_weights(self.class_weight, classes, training)
 
-        def encoded(rows: Rows) -> Rows:
-            Y = one_hot(np.searchsorted(classes, rows.y), len(classes))
-            return Rows(rows.X, Y, rows.weights * (Y @ importance))
+        def encoded(examples: Examples) -> Examples:
+            Y = one_hot(np.searchsorted(classes, examples.y), len(classes))
+            return Examples(examples.X, Y, examples.weights * (Y @ importance))
 
-        self._train(ClassProblem, valley, encoded(training), held_out and encoded(held_out))
+        if held_out is not None:
+            held_out = encoded(held_out)
+        self._store(self._train(ClassProblem, whitening, encoded(training), held_out), whitening)
+        self.classes_ = classes
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """For each row, the probability of each class in `classes_`."""

@@ -6,6 +6,7 @@ rule can serve many runs.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -88,3 +89,18 @@ def decay(rate: float, half_after: float) -> Schedule:
     """A rate that falls to a half after `half_after` epochs, to a third after twice that, ..."""
     _checks.positive("half_after", half_after)
     return lambda epoch: rate / (1 + epoch / half_after)
+
+
+def as_schedule(learning_rate: float | Schedule, max_epochs: int) -> Schedule:
+    """A number or a schedule, as a schedule. Past the last epoch, it keeps its last value."""
+    last_epoch = max(max_epochs - 1, 0)
+
+    @lru_cache(maxsize=1)  # every batch of an epoch asks again
+    def rate(epoch: int) -> float:
+        epoch = min(epoch, last_epoch)
+        value = learning_rate(epoch) if callable(learning_rate) else learning_rate
+        _checks.learning_rate(value, epoch)
+        return float(value)
+
+    rate(0)  # so that a bad learning rate is refused before any training
+    return rate

@@ -108,7 +108,7 @@ def test_batches_come_within_one_percent_or_warn(estimator, size):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         loss = estimator(batch_size=size).fit(*IRIS).run_.losses[-1]
-    assert loss < 1.01 * estimator().fit(*IRIS).run_.losses[-1] or size == 149 and caught
+    assert loss < 1.01 * estimator().fit(*IRIS).run_.losses[-1] or (size == 149 and caught)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

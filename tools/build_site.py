@@ -35,7 +35,7 @@ def for_the_web(notebook: dict) -> None:
             cell["metadata"].setdefault("tags", []).extend(["hide-output"] * predicting)
             cell["metadata"]["tags"] += ["hide-output"] * text.startswith("# Test")
             continue
-        predicting = "**Predict." in text or predicting and "<details>" not in text
+        predicting = "**Predict." in text or (predicting and "<details>" not in text)
         text = re.sub(r"(?m)^> \*\*Play\..*", rf"\g<0>\n\n{NO_SLIDERS}", text)
         cell["source"] = text
 

@@ -48,7 +48,7 @@ def _rows(batches: Any) -> list[list[int]]:
         arrays = [np.asarray(batch) for batch in batches]
     except (TypeError, ValueError):
         arrays = [np.asarray(0)]
-    if any(a.ndim != 1 or a.size and a.dtype.kind not in "iu" for a in arrays):
+    if any(a.ndim != 1 or (a.size and a.dtype.kind not in "iu") for a in arrays):
         raise Fault(
             _(
                 "the answer should be a series of batches, each a flat array of whole row numbers. "

@@ -184,7 +184,7 @@ def stop_with_margin(
     for epoch, loss in enumerate(losses):
         if slip == "tests first" and waited + 1 == patience and epoch:
             break
-        if loss < lowest - margin or slip == "abs" and loss > lowest + margin:
+        if loss < lowest - margin or (slip == "abs" and loss > lowest + margin):
             best, lowest = epoch, loss
             waited = waited if slip == "no reset" else int(slip == "waits at 0" and not epoch)
         else:
