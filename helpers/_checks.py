@@ -7,30 +7,36 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from helpers._course import N_, _
+
 Array: TypeAlias = NDArray[Any]
-NO_ROWS = "There are no rows. If this is a batch, look at where its slice ends."
+NO_ROWS = N_("There are no rows. If this is a batch, look at where its slice ends.")
 
 
 def count(name: str, value: object, least: int = 1) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+        message = _("{name} must be a whole number of at least {least}, not {value!r}.")
+        raise ValueError(message.format(name=name, least=least, value=value))
 
 
 def positive(name: str, value: object) -> None:
     if not isinstance(value, Real) or not float(value) > 0:
-        raise ValueError(f"{name} must be a positive number, not {value!r}.")
+        message = _("{name} must be a positive number, not {value!r}.")
+        raise ValueError(message.format(name=name, value=value))
 
 
 def not_negative(name: str, value: Any) -> None:
     values = np.asarray(value)
     if values.dtype.kind not in "iuf" or not np.all((values >= 0) & (values < np.inf)):
-        raise ValueError(f"{name} must be zero or a positive number, not {value!r}.")
+        message = _("{name} must be zero or a positive number, not {value!r}.")
+        raise ValueError(message.format(name=name, value=value))
 
 
 def shares(**values: float) -> None:
-    for name, share in values.items():
-        if not 0 <= share < 1:
-            raise ValueError(f"{name} must be at least 0 and below 1, not {share!r}.")
+    for name, value in values.items():
+        if not 0 <= value < 1:
+            message = _("{name} must be at least 0 and below 1, not {value!r}.")
+            raise ValueError(message.format(name=name, value=value))
 
 
 def finite(name: str, values: ArrayLike) -> Array:
@@ -38,32 +44,36 @@ def finite(name: str, values: ArrayLike) -> Array:
     array = np.asarray(values, float)
     if not np.isfinite(array).all():
         where = np.argwhere(~np.isfinite(array))[0].tolist()
-        raise ValueError(f"{name}{where} is {array[tuple(where)]}; every value must be finite.")
+        message = _("{name}{where} is {value}; every value must be finite.")
+        raise ValueError(message.format(name=name, where=where, value=array[tuple(where)]))
     return array
 
 
 def rows(name: str, values: ArrayLike) -> Array:
     array = finite(name, values)
     if not array.ndim or not array.size:
-        raise ValueError(f"There is nothing to measure: {name} has shape {array.shape}.")
+        message = _("There is nothing to measure: {name} has shape {shape}.")
+        raise ValueError(message.format(name=name, shape=array.shape))
     return array
 
 
 def table(X: ArrayLike) -> Array:
     X = finite("X", X)
     if X.ndim != 2 or not X.size:
-        raise ValueError(f"X must be a table of rows and columns, but has shape {X.shape}.")
+        message = _("X must be a matrix of rows and columns, but has shape {X}.")
+        raise ValueError(message.format(X=X.shape))
     return X
 
 
 def line_shapes(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
     theta, X, y = np.asarray(theta, float), np.asarray(X, float), np.asarray(y, float)
     if not (theta.ndim == y.ndim == 1 and X.shape == y.shape + theta.shape and len(y)):
-        raise ValueError(
-            f"The shapes do not fit: theta is {theta.shape}, X is {X.shape} and y is {y.shape}. "
+        message = _(
+            "The shapes do not fit: theta is {theta}, X is {X} and y is {y}. "
             "They must be (n,), (m, n) and (m,). "
-            + ("To flatten a column, use .ravel()." if y.size else NO_ROWS)
-        )
+        ).format(theta=theta.shape, X=X.shape, y=y.shape)
+        advice = _("To flatten a column, use .ravel().") if y.size else _(NO_ROWS)
+        raise ValueError(message + advice)
     return theta, X, y
 
 
@@ -71,13 +81,14 @@ def class_shapes(
     theta: ArrayLike, X: ArrayLike, Y: ArrayLike, l2: float
 ) -> tuple[Array, Array, Array]:
     theta, X, Y = np.asarray(theta, float), np.asarray(X, float), np.asarray(Y, float)
-    tables = X.ndim == Y.ndim == 2 and len(X) == len(Y) > 0
-    if not tables or theta.shape != (X.shape[1], Y.shape[1]) or Y.shape[1] < 2:
-        raise ValueError(
-            f"The shapes do not fit: theta is {theta.shape}, X is {X.shape} and Y is {Y.shape}. "
+    matrices = X.ndim == Y.ndim == 2 and len(X) == len(Y) > 0
+    if not matrices or theta.shape != (X.shape[1], Y.shape[1]) or Y.shape[1] < 2:
+        message = _(
+            "The shapes do not fit: theta is {theta}, X is {X} and Y is {Y}. "
             "They must be (n, K), (m, n) and (m, K), with at least two classes. "
-            + ("To turn labels into Y, use one_hot." if Y.size else NO_ROWS)
-        )
+        ).format(theta=theta.shape, X=X.shape, Y=Y.shape)
+        advice = _("To turn labels into Y, use one_hot.") if Y.size else _(NO_ROWS)
+        raise ValueError(message + advice)
     if l2 != 0:
         not_negative("l2", l2)
     return theta, X, Y
@@ -87,40 +98,49 @@ def labels(values: ArrayLike, n_classes: int) -> Array:
     count("n_classes", n_classes)
     array = np.asarray(values)
     if array.ndim != 1:
-        raise ValueError(f"labels must be flat, with shape (m,), but has shape {array.shape}.")
+        message = _("labels must be flat, with shape (m,), but has shape {shape}.")
+        raise ValueError(message.format(shape=array.shape))
     if strays := array[~np.isin(array, np.arange(n_classes))].tolist():
-        raise ValueError(f"The label {strays[0]!r} is not one of the classes 0..{n_classes - 1}.")
+        message = _("The label {label!r} is not one of the classes 0..{last}.")
+        raise ValueError(message.format(label=strays[0], last=n_classes - 1))
     return array
 
 
 def same_columns(features: ArrayLike, training: ArrayLike) -> Array:
     features = np.asarray(features, float)
     if features.shape[1:] != np.shape(training)[1:]:
-        raise ValueError(
-            f"features has shape {features.shape} and training has shape {np.shape(training)}; "
-            "they need the same columns."
+        message = _(
+            "features has shape {features} and training has shape {training}; they need the same "
+            "columns."
         )
+        raise ValueError(message.format(features=features.shape, training=np.shape(training)))
     return features
 
 
 def bias_and_weights(theta: ArrayLike, training: ArrayLike) -> Array:
     theta = np.asarray(theta, float)
     if len(theta) != 1 + np.prod(np.shape(training)[1:]):
-        raise ValueError(
-            f"theta has shape {theta.shape} and training has shape {np.shape(training)}; "
-            "theta needs one row for the bias and one for each column."
+        message = _(
+            "theta has shape {theta} and training has shape {training}; theta needs one row for "
+            "the bias and one for each column."
         )
+        raise ValueError(message.format(theta=theta.shape, training=np.shape(training)))
     return theta
 
 
 def split(m: int, validation: float, test: float, stratify: ArrayLike | None) -> None:
     count("m", m)
     if not (0 <= validation <= 1 and 0 <= test <= 1):
-        raise ValueError(f"Shares lie between 0 and 1, but {validation=} and {test=}.")
+        message = _("Shares lie between 0 and 1, but validation={validation!r} and test={test!r}.")
+        raise ValueError(message.format(validation=validation, test=test))
     if round(m * test) + round(m * validation) >= m:
-        raise ValueError(f"{validation=} and {test=} leave none of the {m} rows for training.")
+        message = _(
+            "validation={validation!r} and test={test!r} leave none of the {m} rows for training."
+        )
+        raise ValueError(message.format(validation=validation, test=test, m=m))
     if stratify is not None and np.shape(stratify) != (m,):
-        raise ValueError(f"stratify must have shape ({m},), but has shape {np.shape(stratify)}.")
+        message = _("stratify must have shape ({m},), but has shape {shape}.")
+        raise ValueError(message.format(m=m, shape=np.shape(stratify)))
 
 
 def examples(X: ArrayLike, y: ArrayLike, part: str = "") -> tuple[Array, Array]:
@@ -128,10 +148,11 @@ def examples(X: ArrayLike, y: ArrayLike, part: str = "") -> tuple[Array, Array]:
     X, y = finite(f"{part}X", X), np.asarray(y)
     y = y.astype(np.int64) if y.dtype.kind in "biu" else finite(f"{part}y", y)
     if X.shape[:1] != y.shape[:1] or not X.ndim or not len(X):
-        raise ValueError(
-            f"The {part}X has shape {X.shape} and the {part}y has shape {y.shape}; "
-            "they need the same number of rows, and at least one."
+        message = _(
+            "The {part}X has shape {X} and the {part}y has shape {y}; they need the same number "
+            "of rows, and at least one."
         )
+        raise ValueError(message.format(part=part, X=X.shape, y=y.shape))
     return np.ascontiguousarray(X), y
 
 
@@ -142,14 +163,17 @@ def problem(
     X, y = examples(X, y)
     value, g = loss(theta, X, y), gradient(theta, X, y)
     if value is None or np.ndim(value) != 0 or not np.isfinite(value):
-        raise ValueError(f"The loss must be one finite number, but at the start it is {value}.")
+        message = _("The loss must be one finite number, but at the start it is {value}.")
+        raise ValueError(message.format(value=value))
     if not isinstance(g, np.ndarray | np.floating):
-        raise ValueError(f"The gradient must be a NumPy array, not {type(g).__name__}.")
+        message = _("The gradient must be a NumPy array, not {kind}.")
+        raise ValueError(message.format(kind=type(g).__name__))
     if g.shape != theta.shape:
-        raise ValueError(
-            f"The gradient has shape {g.shape} but theta has shape {theta.shape} "
-            f"(X is {X.shape} and y is {y.shape}). The gradient must have theta's shape."
+        message = _(
+            "The gradient has shape {gradient} but theta has shape {theta} (X is {X} and y is "
+            "{y}). The gradient must have theta's shape."
         )
+        raise ValueError(message.format(gradient=g.shape, theta=theta.shape, X=X.shape, y=y.shape))
     return theta, X, y
 
 
@@ -168,4 +192,5 @@ def settings(
 def learning_rate(value: object, epoch: int) -> None:
     fallen_to_zero = value == 0 and epoch > 0  # a schedule may end there
     if not isinstance(value, Real) or not (0 < float(value) < np.inf or fallen_to_zero):
-        raise ValueError(f"learning_rate must be a positive number, not {value!r}.")
+        message = _("learning_rate must be a positive number, not {value!r}.")
+        raise ValueError(message.format(value=value))

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from helpers._checks import Array
+from helpers._course import _
 from helpers.data import add_bias, mean_and_std
 from helpers.descent import DivergenceError, Run, descend
 from helpers.models import cross_entropy, half_mse, half_mse_gradient, softmax
@@ -223,11 +224,13 @@ class LineProblem(Problem):
             run = error.run
         too_fast = rate != "auto" and rate > limit and run.stopped != "converged"
         if too_fast or run.stopped == "diverged":
+            message = _(
+                "Training diverges at learning_rate={rate}. The largest stable rate for these "
+                "data is about {limit:.2g} ({limit:.6g}) using all rows, and less in small "
+                'batches. Choose a lower one, or learning_rate="auto" with standardize=True.'
+            )
             raise DivergenceError(
-                f"Training diverges at learning_rate={rate}. The largest stable rate for these "
-                f"data is about {limit:.2g} ({limit:.6g}) using all rows, and less in small "
-                'batches. Choose a lower one, or learning_rate="auto" with standardize=True.',
-                replace(run, stopped="diverged"),
+                message.format(rate=rate, limit=limit), replace(run, stopped="diverged")
             )
         return run
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from helpers import _checks
 from helpers._checks import Array
+from helpers._course import _
 from helpers.models import l2_penalty, l2_penalty_gradient
 from helpers.updates import Schedule, Update, as_schedule, plain_step
 
@@ -31,7 +32,7 @@ def steps(
     update: Update,
     batches: Callable[[], Iterable],
 ) -> Iterator[tuple[Array, Array]]:
-    """Walk downhill for ever. Before each step, report where we are and the gradient there."""
+    """Descend for ever. Before each step, report where we are and the gradient there."""
     for epoch in count():
         for rows in batches():
             g = gradient(theta, X[rows], y[rows])
@@ -112,7 +113,7 @@ def descend(
     patience: int | None = 50,
     full_path: bool | None = False,
 ) -> Run:
-    """Walk downhill on `loss(theta, X, y)` from `start`, and return the record of the run.
+    """Run gradient descent on `loss(theta, X, y)` from `start`, and return the record of the run.
 
     Args:
         learning_rate: A number, or a function from the epoch (0, 1, ...) to a number.
@@ -248,15 +249,16 @@ def _report_divergence(
     epoch_ends = islice(trajectory, per_epoch - 1, TRIAL_UPDATES + per_epoch, per_epoch)
     trial = (loss_at(theta) for theta, _g in epoch_ends)
     if run.stopped != "converged" and has_diverged(chain(last_three, trial), too_high):
-        message = f"Training diverged {_climb(run, rate)}"
+        message = _("Training diverged {how}").format(how=_climb(run, rate))
         raise DivergenceError(message, replace(run, stopped="diverged"))
     if too_high(run.losses[run.kept_epoch]):
-        warnings.warn(f"Training ended on a high swing {_climb(run, rate)}", stacklevel=4)
+        message = _("Training ended on a high swing {how}").format(how=_climb(run, rate))
+        warnings.warn(message, stacklevel=4)
 
 
 def _climb(run: Run, rate: float) -> str:
-    return (
-        f"at learning rate {rate:g}: by epoch {run.epochs} the loss had climbed from "
-        f"{min(run.losses):.6g} to {run.losses[-1]:.6g}. Lower the rate or standardise the "
-        "features. If no rate helps, check the gradient."
-    )
+    return _(
+        "at learning rate {rate:g}: by epoch {epoch} the loss had climbed from {lowest:.6g} to "
+        "{last:.6g}. Lower the rate or standardise the features. If no rate helps, "
+        "check the gradient."
+    ).format(rate=rate, epoch=run.epochs, lowest=min(run.losses), last=run.losses[-1])

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from helpers import _checks
 from helpers._checks import Array
 
-# A line. `theta` and `y` are flat.
+# Linear regression. `theta` and `y` are flat.
 
 
 def half_mse(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> float:
@@ -27,7 +27,7 @@ def half_mse_gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
 
 
 def curvatures(X: ArrayLike) -> Array:
-    """How sharply `half_mse` bends along each direction of its valley, gentlest first."""
+    """The eigenvalues of the Hessian of `half_mse`: its curvatures, smallest first."""
     X = _checks.table(X)
     return np.linalg.eigvalsh(X.T @ X / len(X))
 
@@ -37,7 +37,7 @@ def stable_rate(X: ArrayLike) -> float:
     return float(2 / curvatures(X).max())
 
 
-# Classes. `theta` is inputs × classes, and `Y` is rows × classes and one-hot.
+# Softmax regression. `theta` is inputs × classes, and `Y` is rows × classes and one-hot.
 
 
 def softmax(logits: ArrayLike) -> Array:
