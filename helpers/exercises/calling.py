@@ -28,9 +28,12 @@ BLANK = N_("left it blank")
 class Fault(BaseException):  # so that a student's `except Exception` cannot swallow it
     """A call that gave no usable answer: a message for the student, and a name for the class."""
 
-    def __init__(self, message: str, name: str = N_("returned the wrong kind of thing")) -> None:
+    def __init__(
+        self, message: str, name: str = N_("returned the wrong kind of thing"), hint: str = ""
+    ) -> None:
         super().__init__(message)
         self.name = name
+        self.hint = hint or message  # a message that quotes a case needs a hint that does not
 
 
 @dataclass
@@ -104,9 +107,11 @@ def _explain(error: BaseException) -> Fault:
         )
     elif "values to unpack" in said:
         tip = _("Does your code assume a particular number of columns?")
-    message = _("your function raised {error}").format(error=f"{kind}: {said.strip():.300}")
+    raised = _("your function raised {error}")
     where = "\n" + _("On this line:") + f"\n  {line:.200}" if line else ""
-    return Fault(message + (f"\n{tip}" if tip else "") + where, name)
+    advice = (f"\n{tip}" if tip else "") + where
+    message = raised.format(error=f"{kind}: {said.strip():.300}") + advice
+    return Fault(message, name, hint=raised.format(error=kind) + advice)
 
 
 @contextmanager

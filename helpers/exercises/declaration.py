@@ -37,13 +37,17 @@ class Exercise:
     """Python functions that would do the student's work for them."""
 
 
-def fill(hint: str, case: Case) -> str:
-    """The hint, with each field that names one of the case's arguments filled in."""
+def fill(hint: str, case: Case, hidden: bool = False) -> str:
+    """The hint, with each field that names one of the case's arguments filled in.
+
+    If the case is `hidden`, the field is shown as code, such as `X.shape[0]`.
+    """
 
     def value(field: re.Match) -> str:
         try:
-            return field[0].format(**case)
+            filled = field[0].format(**case)
         except (LookupError, AttributeError, ValueError, TypeError):
             return field[0]
+        return f"`{field[0][1:-1]}`" if hidden else filled
 
     return re.sub(r"(?<![\^_])\{[^{}]+\}", value, hint)  # x^{m} and x_{m} are mathematics

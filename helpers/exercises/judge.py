@@ -24,6 +24,8 @@ class Result:
     message: str
     mistake: str = ""
     """A short name for what went wrong."""
+    hint: str = ""
+    """The message without any value from a case, so it is safe to show for a hidden exercise."""
 
     def __bool__(self) -> bool:
         return self.passed
@@ -38,7 +40,9 @@ def judge(exercise: Exercise, function: Callable) -> Result:
     """Run `function` on every case, and explain the first one that it gets wrong."""
 
     def failed(fault: Fault, more: str = "") -> Result:
-        return Result(False, f"{exercise.name}: {fault}{more}", fault.name)
+        return Result(
+            False, f"{exercise.name}: {fault}{more}", fault.name, f"{exercise.name}: {fault.hint}"
+        )
 
     if not exercise.cases:
         raise ValueError(f"The exercise {exercise.name!r} has no cases.")
@@ -62,7 +66,7 @@ def judge(exercise: Exercise, function: Callable) -> Result:
             name = helper.__qualname__.split(".")[0]
             return failed(Fault(message.format(name=name), N_("called the ready-made function")))
     praise = _("correct on all {count} test inputs.").format(count=len(exercise.cases))
-    return Result(True, f"{exercise.name}: {praise}", "")
+    return Result(True, f"{exercise.name}: {praise}", "", f"{exercise.name}: {praise}")
 
 
 def _outcome(exercise: Exercise, function: Callable, case: Case, trace: Trace | None = None) -> Any:
@@ -83,7 +87,8 @@ def _outcome(exercise: Exercise, function: Callable, case: Case, trace: Trace | 
         if isinstance(answer, tuple | list):
             return [_numbers(part) for part in answer]
     message = _("your function returned {answer}, not numbers.")
-    return Fault(message.format(answer=f"{answer!r:.200}"))
+    hint = message.format(answer=type(answer).__name__)
+    return Fault(message.format(answer=f"{answer!r:.200}"), hint=hint)
 
 
 def _numbers(value: Any) -> np.ndarray:
@@ -108,7 +113,7 @@ def _explain(
     inputs = "".join(_line(name, value) for name, value in case.items())
     if isinstance(actual, Fault):
         shown = "" if actual.name == BLANK else "\n" + _("The input:") + inputs
-        return Fault(f"{actual}{shown}", actual.name)
+        return Fault(f"{actual}{shown}", actual.name, actual.hint)
     comparable = _shape(actual) == _shape(expected)
 
     def likeness(mistake: Mistake) -> float:
@@ -119,7 +124,8 @@ def _explain(
     # One match could be chance, so ask for more than half.
     if known := {i: score for i, m in enumerate(exercise.mistakes) if (score := likeness(m)) > 0.5}:
         mistake = exercise.mistakes[max(known, key=lambda i: known[i])]
-        return Fault(fill(_(mistake.hint), case), mistake.name or mistake.hint)
+        hint = fill(_(mistake.hint), case, hidden=True)
+        return Fault(fill(_(mistake.hint), case), mistake.name or mistake.hint, hint)
     parts, name = exercise.parts, N_("returned the wrong shape")
     if not comparable and parts and not (_shape(actual) and len(actual) == len(parts)):
         order = _("return {count} values, in this order: {parts}.")
@@ -141,8 +147,9 @@ def _explain(
             _line(f"expected {part}", right) + _line(f"your {part}", wrong)
             for part, right, wrong in zip(parts, expected, actual)
         )
+    hint = problem if comparable else _("one of your values has the wrong shape.")
     problem = problem.format(yours=_shape(actual), right=_shape(expected))
-    return Fault(problem + "\n" + _("The smallest input that fails:") + inputs + values, name)
+    return Fault(problem + "\n" + _("The smallest input that fails:") + inputs + values, name, hint)
 
 
 def _likeness(

@@ -160,3 +160,27 @@ def test_at_most_is_not_less_than():
         return np.argmax(means < means.min() + margin)
 
     assert not check("simplest_good_model", strictly).passed
+
+
+def prints_its_input(values):
+    print(values)
+    return 0.5
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        prints_its_input,
+        lambda values: values[:2],
+        lambda values: str(values),
+        lambda values: {}[values[0]],
+        lambda values: values.max(),
+    ],
+)
+def test_the_hint_gives_nothing_away(function):
+    largest = Mistake(np.max, "is {values[1]} the answer?")
+    secret = Exercise("secret", np.ptp, [{"values": np.array([7771, 7779, 7775])}], [largest])
+    result = check(secret, function)
+    assert "777" in result.message
+    assert result.hint.startswith("secret: ")
+    assert not any(digit in result.hint for digit in "782")
