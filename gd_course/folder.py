@@ -1,94 +1,109 @@
 """A student's course folder: filling it, and bringing it up to date without losing any work."""
 
-import hashlib
-import json
 import os
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from gd_course.editions import translate_notebook
+from gd_course import copies
+from gd_course.contents import course_files, present_files
 from gd_course.files import write_whole
-from gd_course.record import RECORD, enclosing_course, originals, read_record
-
-FIRST_LESSON = "00_start_here.ipynb"
+from gd_course.record import Record, enclosing_course, originals
+from gd_course.translation import LANGUAGES
+from helpers._course import _
 
 
 def update(folder: Path, solutions: bool = False, language: str | None = None) -> Iterator[str]:
     """Copy what `folder` lacks, and deliver corrections. Yield a line for each thing to know."""
-    record, copied = read_record(folder), 0
-    delivered, language = record["files"], language or record["language"]
-    patterns = ["*.ipynb", "rise.css", "images/*.gif", "exercises/*.ipynb"]
-    patterns += ["solutions/*.ipynb"] * (solutions or (folder / "solutions").is_dir())
-    folder.mkdir(parents=True, exist_ok=True)
-    for original in (path for pattern in patterns for path in sorted(originals().glob(pattern))):
-        name = original.relative_to(originals()).as_posix()
-        target, content = folder / name, _for_students(original, language)
-        newest, last = fingerprint(content, target), delivered.get(name)
-        if not os.path.lexists(target):
-            write_whole(target, content)
+    record = Record.read(folder)
+    if language and language != record.language:
+        record.language = language
+        record.write()
+        if record.files:
+            yield _("The folder's language is now English.")  # each translation names its own
+    solutions = solutions or (folder / "solutions").is_dir()
+    files, copied = course_files(originals()), 0
+    for original in files:
+        name = original.relative_to(originals())
+        if name.parts[0] == "solutions" and not solutions:
+            continue
+        if not os.path.lexists(folder / name):
             copied += 1
-        elif newest not in (last, _fingerprint_of(target)):
-            # The first place that holds nothing, or nothing but what we put there.
-            places = (_beside(target, number) for number in count())
-            place = next(
-                path
-                for path in places
-                if not os.path.lexists(path) or _fingerprint_of(path) in (last, newest)
-            )
-            write_whole(place, content)
-            if place == target:
-                yield f"Updated {name}"
-            else:
-                yield f"Kept your {name}; the new version is beside it, as {place.name}"
-        if (last, record["language"]) != (newest, language):
-            delivered[name], record["language"] = newest, language
-            write_whole(folder / RECORD, json.dumps({"format": 2} | record, indent=1).encode())
-    yield f"Copied {copied} files into {folder}" if copied else f"{folder} is up to date."
+        yield from _deliver(original, folder / name, record)
+    if copied:
+        yield _("Copied {count} files into {folder}").format(count=copied, folder=folder)
+    else:
+        yield _("{folder} is up to date.").format(folder=folder)
+    if strays := sorted(set(present_files(originals())) - set(files)):
+        message = _(
+            "Not copied, as they are not part of the course until you `git add` them: {names}"
+        )
+        yield message.format(names=", ".join(path.name for path in strays))
 
 
 def fetch_solutions() -> None:
     """Copy the worked solutions into the course folder that this notebook is in."""
     if Path.cwd().resolve().is_relative_to(originals()):
-        print("The solutions are already here, in", originals() / "solutions")
+        print(
+            _("The solutions are already here, in {folder}").format(
+                folder=originals() / "solutions"
+            )
+        )
     elif folder := enclosing_course():
         print(*update(folder, solutions=True), sep="\n")
     else:
-        raise FileNotFoundError("This notebook is not in a folder that gd-course made.")
+        raise FileNotFoundError(_("This notebook is not in a folder that gd-course made."))
 
 
-def fingerprint(content: bytes, path: Path) -> str:
-    """Changes when someone edits the file, but not when they only run and save a notebook."""
-    if path.suffix == ".ipynb":
-        cells = [
-            [cell["cell_type"], "".join(cell["source"]), cell.get("attachments") or None]
-            + [cell["metadata"].get(key) or None for key in ("slideshow", "tags", "nbgrader")]
-            for cell in json.loads(content)["cells"]
-            if "".join(cell["source"]).strip()  # Shift + Enter on the last cell adds an empty one
-        ]
-        content = json.dumps(cells, sort_keys=True).encode()
-    return hashlib.sha256(content).hexdigest()
+def _deliver(original: Path, target: Path, record: Record) -> Iterator[str]:
+    """Bring the newest version to `target`, or put it beside the student's work there."""
+    language = record.language
+    newest = copies.fingerprint(copies.for_students(original, language), target)
+    last, their_language = record.last_delivered(target), copies.language_of(target)
+    in_another_language = their_language not in (None, language)
+    _remove_unused_translations(target, record)
+
+    if not os.path.lexists(target):
+        write_whole(target, copies.for_students(original, language))
+    elif newest not in (last, copies.fingerprint_of(target)):
+        place = _free_place(target, {last, newest})
+        if place != target and in_another_language:
+            yield from _deliver_translation(original, target, record)
+            return
+        write_whole(place, copies.keeping_results(original, language, place))
+        if place != target:
+            message = _("Kept your {name}; the new version is beside it, as {new}")
+            yield message.format(name=record.name(target), new=place.name)
+        elif not in_another_language:
+            yield _("Updated {name}").format(name=record.name(target))
+    record.note(target, newest)
 
 
-def _fingerprint_of(path: Path) -> str:
-    try:
-        return fingerprint(path.read_bytes(), path)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return "unreadable, so not ours"
+def _deliver_translation(original: Path, target: Path, record: Record) -> Iterator[str]:
+    """Work in one language stays as it is. The folder's language gets a file of its own."""
+    translation = _tagged(target, record.language)
+    if not os.path.lexists(translation):
+        message = _("Kept your {name}; the English version is beside it, as {new}")
+        yield message.format(name=record.name(target), new=translation.name)
+    yield from _deliver(original, translation, record)
 
 
-def _beside(path: Path, number: int) -> Path:
-    """The path itself, then "name (new)", "name (new 2)", ..."""
-    return path.with_stem(path.stem + {0: "", 1: " (new)"}.get(number, f" (new {number})"))
+def _remove_unused_translations(target: Path, record: Record) -> None:
+    """Take back what `_deliver_translation` gave for another language, if it was never used."""
+    for language in LANGUAGES.keys() - {record.language}:
+        path = _tagged(target, language)
+        if copies.fingerprint_of(path) == record.last_delivered(path) and not copies.was_run(path):
+            path.unlink()
+            record.note(path, None)
 
 
-def _for_students(original: Path, language: str) -> bytes:
-    """A file's content. Lessons lose their outputs, which would answer every prediction."""
-    if original.suffix != ".ipynb":
-        return original.read_bytes()
-    notebook = json.loads(original.read_bytes())
-    translate_notebook(notebook, language)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code" and original.parent.name != "solutions":
-            cell.update(outputs=[], execution_count=None)
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+def _free_place(target: Path, ours: set[str | None]) -> Path:
+    """The first of "name", "name (new)", "name (new 2)", ... that holds none of their work."""
+    place, tags = target, (f"new {number}" if number > 1 else "new" for number in count(1))
+    while os.path.lexists(place) and copies.fingerprint_of(place) not in ours:
+        place = _tagged(target, next(tags))
+    return place
+
+
+def _tagged(path: Path, tag: str) -> Path:
+    return path.with_stem(f"{path.stem} ({tag})")

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
-from gd_course.record import enclosing_course, read_record
+from gd_course.record import Record, enclosing_course
 
 LOCALES = Path(__file__).with_name("locales")
 LANGUAGES = {"en": "en", "zh": "zh_CN"}
@@ -31,7 +31,7 @@ def catalogue(language: str) -> dict[str, str]:
 @cache
 def _language_here() -> str:
     folder = enclosing_course()
-    return read_record(folder)["language"] if folder else "en"
+    return Record.read(folder).language if folder else "en"
 
 
 def translate(text: str) -> str:

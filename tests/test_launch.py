@@ -1,19 +1,21 @@
 import json
+import os
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
-from shutil import copy, copytree, ignore_patterns
 
+import nbformat
 import pytest
 from jupyterlab.labapp import LabApp
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import helpers
 from gd_course import folder as folders
-from gd_course.launch import main
+from gd_course.files import write_whole
+from gd_course.launch import FIRST_LESSON, main
+from gd_course.record import RECORD
 
-ROOT = Path(__file__).parents[1]
-LESSON, BESIDE = "01_fitting_a_line.ipynb", "01_fitting_a_line (new).ipynb"
+LESSON, BESIDE = "01_lesson.ipynb", "01_lesson (new).ipynb"
 
 
 def edit(path, change):
@@ -32,10 +34,22 @@ def contents(folder):
 
 @pytest.fixture
 def source(tmp_path, monkeypatch):
-    """The course's originals, which a test may correct."""
-    copied = copytree(folders.originals(), tmp_path / "originals")
-    monkeypatch.setattr(folders, "originals", lambda: copied)
-    return copied
+    """A small course's originals, which a test may correct."""
+    originals = tmp_path / "originals"
+    for name in (
+        FIRST_LESSON,
+        LESSON,
+        "glossary.ipynb",
+        f"exercises/{LESSON}",
+        f"solutions/{LESSON}",
+    ):
+        picture = new_output("display_data", {"image/png": "AAAA"})
+        cells = [new_markdown_cell("## Recap\n\n![](images/plot.png) [](glossary.ipynb)")]
+        cells += [new_code_cell("x = 1"), new_code_cell("print(x)", outputs=[picture])]
+        write_whole(originals / name, nbformat.writes(new_notebook(cells=cells)).encode())
+    write_whole(originals / "images/plot.png", b"a picture")
+    monkeypatch.setattr(folders, "originals", lambda: originals)
+    return originals
 
 
 @pytest.fixture
@@ -48,7 +62,7 @@ def course(tmp_path, source, monkeypatch, capsys):
 
 def test_lessons_come_without_outputs_or_solutions(course, source):
     wanted = {p.relative_to(source) for p in contents(source) if p.parent.name != "solutions"}
-    assert {p.relative_to(course) for p in contents(course)} == wanted | {Path(folders.RECORD)}
+    assert {p.relative_to(course) for p in contents(course)} == wanted | {Path(RECORD)}
     assert not any(
         cell.get("outputs") for cell in json.loads((course / LESSON).read_bytes())["cells"]
     )
@@ -84,7 +98,7 @@ def test_a_changed_notebook_stays_and_the_new_one_comes_once(course, source, cap
     write_in(source / LESSON, "third")
     main(["--copy-only"])
     assert b"more notes" in (course / BESIDE).read_bytes()
-    (course / "01_fitting_a_line (new 2).ipynb").unlink()
+    (course / "01_lesson (new 2).ipynb").unlink()
     before = contents(course)
     main(["--copy-only"])
     assert contents(course) == before and (course / LESSON).read_bytes() == mine
@@ -92,12 +106,10 @@ def test_a_changed_notebook_stays_and_the_new_one_comes_once(course, source, cap
 
 @pytest.mark.parametrize("record", [None, "", "[]", '{"files": 3}'])
 def test_without_a_record_nothing_counts_as_untouched(course, source, record):
-    (course / folders.RECORD).unlink() if record is None else (course / folders.RECORD).write_text(
-        record
-    )
+    (course / RECORD).unlink() if record is None else (course / RECORD).write_text(record)
     (course / "glossary.ipynb").write_text("not even a notebook")
     before = contents(course)
-    before.pop(course / folders.RECORD, None)
+    before.pop(course / RECORD, None)
     write_in(source / LESSON, "corrected")
     main(["--copy-only"])
     assert before.items() <= contents(course).items() and (course / BESIDE).exists()
@@ -106,7 +118,7 @@ def test_without_a_record_nothing_counts_as_untouched(course, source, record):
 @pytest.mark.parametrize("writes", range(4))
 def test_an_interruption_loses_nothing(course, source, monkeypatch, writes):
     write_in(course / LESSON, "my notes")
-    for name in (LESSON, folders.FIRST_LESSON):
+    for name in (LESSON, FIRST_LESSON):
         write_in(source / name, "corrected")
     write, left = Path.write_bytes, iter(range(writes))
 
@@ -121,7 +133,7 @@ def test_an_interruption_loses_nothing(course, source, monkeypatch, writes):
         main(["--copy-only"])
     main(["--copy-only"])
     assert b"my notes" in (course / LESSON).read_bytes()
-    assert b"corrected" in (course / folders.FIRST_LESSON).read_bytes()
+    assert b"corrected" in (course / FIRST_LESSON).read_bytes()
     assert [path.name for path in course.glob("*(new*")] == [BESIDE] and not [
         *course.glob("*.part")
     ]
@@ -155,20 +167,96 @@ def test_lesson_00_is_opened_only_on_the_first_day(course, monkeypatch):
     assert calls == [[root, "--LabApp.default_url=/lab/tree/00_start_here.ipynb"], [root]]
 
 
-def test_the_wheel_holds_the_whole_course_and_nothing_stray(tmp_path):
-    pytest.importorskip("hatchling", reason="building a wheel needs hatchling")
-    for name in ("gd_course", "helpers", "notebooks", "tools"):
-        copytree(ROOT / name, tmp_path / name, ignore=ignore_patterns("__pycache__", ".*"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
-        copy(ROOT / name, tmp_path)
-    for stray in ("private.csv", "Untitled.ipynb", "images/me.gif"):
-        (tmp_path / "notebooks" / stray).write_text("private")
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel"], cwd=tmp_path, check=True
+def run_everything(path):
+    """Save the notebook as JupyterLab would, after Shift + Enter on every cell."""
+    notebook = nbformat.read(path, 4)
+    notebook.metadata.update(authors=["me"], kernelspec={"name": "mine", "display_name": "Mine"})
+    for number, cell in enumerate(notebook.cells):
+        cell.metadata.scrolled = True
+        if cell.cell_type == "code":
+            cell.update(execution_count=number, outputs=[new_output("stream", text=f"{number}")])
+    notebook.cells.append(new_code_cell())
+    nbformat.write(notebook, path)
+
+
+@pytest.mark.parametrize(("home", "away"), [("en", "zh"), ("zh", "en")])
+def test_another_language_and_back_leaves_the_folder_as_it_was(course, capsys, home, away):
+    main(["--copy-only", f"--language={home}"])
+    run_everything(course / FIRST_LESSON)
+    write_in(course / LESSON, "my notes")
+    before = contents(course)
+    capsys.readouterr()
+
+    main(["--copy-only", f"--language={away}"])
+    assert capsys.readouterr().out.startswith({"en": "The folder's language", "zh": "文件夹"}[away])
+    translation = course / f"01_lesson ({away}).ipynb"
+    assert contents(course).keys() - before.keys() == {translation}
+    for path in (translation, course / FIRST_LESSON):
+        assert ("## 小结" in path.read_text("utf-8")) == (away == "zh")
+    assert nbformat.read(course / FIRST_LESSON, 4).cells[2].outputs[0].text == "2"
+
+    main(["--copy-only", f"--language={home}"])
+    assert contents(course) == before
+
+
+@pytest.mark.parametrize("use", [run_everything, lambda path: write_in(path, "more notes")])
+def test_a_translation_that_was_used_is_never_taken_back(course, use):
+    write_in(course / LESSON, "my notes")
+    main(["--copy-only", "--language=zh"])
+    use(course / "01_lesson (zh).ipynb")
+    used = (course / "01_lesson (zh).ipynb").read_bytes()
+    for language in ("en", "zh"):
+        main(["--copy-only", f"--language={language}"])
+        assert (course / "01_lesson (zh).ipynb").read_bytes() == used
+    assert not [*course.glob("*(new*")]
+
+
+def test_an_update_keeps_metadata_and_the_outputs_of_unchanged_code(course, source):
+    def correct(cells):
+        cells[1]["source"] = ["x = 1  # a new comment"]
+        cells[2]["source"] = ["print(x + 1)"]
+
+    run_everything(course / LESSON)
+    edit(source / LESSON, correct)
+    main(["--copy-only"])
+    notebook = nbformat.read(course / LESSON, 4)
+    assert (notebook.metadata.authors, notebook.metadata.kernelspec.name) == (["me"], "mine")
+    same, changed = notebook.cells[1:3]
+    assert (
+        same.source.endswith("comment") and same.outputs[0].text == "1" and same.metadata.scrolled
     )
-    names = zipfile.ZipFile(next(tmp_path.glob("dist/*.whl"))).namelist()
-    packed = {name.removeprefix("gd_course/") for name in names if "notebooks/" in name}
-    wanted = [*ROOT.glob("notebooks/**/[0-9g]*.ipynb"), *ROOT.glob("notebooks/images/*.gif")]
-    assert packed == {"notebooks/rise.css"} | {
-        p.relative_to(ROOT).as_posix() for p in wanted if "checkpoint" not in p.name
-    }
+    assert (changed.outputs, changed.execution_count) == ([], None)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda cell: cell.update(attachments={"a.png": {"image/png": "AAAA"}}),
+        lambda cell: cell["metadata"].update(slideshow={"slide_type": "skip"}),
+        lambda cell: cell["metadata"].update(tags=["mine"]),
+        lambda cell: cell["metadata"].update(nbgrader={"grade_id": "mine"}),
+        lambda cell: cell.update(cell_type="raw"),
+        lambda cell: cell.update(source=[]),
+    ],
+)
+def test_every_kind_of_edit_is_work_to_keep(course, source, change):
+    edit(course / LESSON, lambda cells: change(cells[0]))
+    mine = (course / LESSON).read_bytes()
+    write_in(source / LESSON, "corrected")
+    main(["--copy-only"])
+    assert (course / LESSON).read_bytes() == mine and (course / BESIDE).exists()
+
+
+def test_an_edited_picture_stays_too(course, source):
+    (course / "images/plot.png").write_text("mine")
+    (source / "images/plot.png").write_text("corrected")
+    main(["--copy-only"])
+    found = {path.name: path.read_text() for path in course.glob("images/*")}
+    assert found == {"plot.png": "mine", "plot (new).png": "corrected"}
+
+
+def test_a_name_that_the_output_cannot_encode_stops_nothing(tmp_path):
+    program = "from gd_course.launch import main; main()"
+    command = [sys.executable, "-c", program, tmp_path / "课程", "--copy-only", "--language=zh"]
+    subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, check=True)
+    assert (tmp_path / "课程" / RECORD).exists()

@@ -1,14 +1,19 @@
 """Students keep the notebooks of the released version, so those must run on today's helpers."""
 
+import io
 import shutil
 import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from gd_course.copies import fingerprint_of
 from gd_course.launch import main
+from gd_course.record import originals
 
 ROOT = Path(__file__).parents[2]
 RELEASE, FIRST_RELEASE = "3b65b21", "c910851"
@@ -37,7 +42,7 @@ def test_a_released_notebook_runs_quietly(name, tmp_path):
     assert [o.text for o in outputs if o.get("name") == "stderr"] == []
 
 
-@pytest.mark.skipif(not NAMES, reason="this needs git's history")
+@pytest.mark.skipif(not files(FIRST_RELEASE), reason="this needs git's history")
 def test_a_released_folder_keeps_every_byte_and_gets_each_new_lesson_once(tmp_path, monkeypatch):
     old = {}
     for name in (name for name in files(FIRST_RELEASE) if "solutions" not in name):
@@ -48,6 +53,32 @@ def test_a_released_folder_keeps_every_byte_and_gets_each_new_lesson_once(tmp_pa
     for _ in range(2):
         main(["--copy-only"])
     assert all(path.read_bytes() == content for path, content in old.items())
-    expected = {path.with_stem(f"{path.stem} (new)") for path in old if path.suffix == ".ipynb"}
+    still_taught = [path for path in old if (originals() / path.relative_to(tmp_path)).exists()]
+    expected = {p.with_stem(f"{p.stem} (new)") for p in still_taught if p.suffix == ".ipynb"}
     assert set(tmp_path.rglob("*(new*.ipynb")) == expected
     assert (tmp_path / "glossary.ipynb").exists()
+
+
+@pytest.mark.ci
+@pytest.mark.skipif(not NAMES, reason="this needs git's history")
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_folder_that_the_release_made_is_updated_and_keeps_its_work(tmp_path, language):
+    zipfile.ZipFile(io.BytesIO(git("archive", "--format=zip", RELEASE))).extractall(tmp_path)
+    folder, program = tmp_path / "mine", "from helpers.classroom.launch import main; main()"
+    command = [sys.executable, "-c", program, folder, "--copy-only", f"--language={language}"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    worked = folder / "01_fitting_a_line.ipynb"
+    notebook = nbformat.read(worked, 4)
+    notebook.cells[0].source += "my notes"
+    nbformat.write(notebook, worked)
+    work = worked.read_bytes()
+
+    main([str(folder), "--copy-only"])
+    main([str(tmp_path / "fresh"), "--copy-only", f"--language={language}"])
+    assert worked.read_bytes() == work
+    for path in (tmp_path / "fresh").rglob("*.ipynb"):
+        updated = folder / path.relative_to(tmp_path / "fresh")
+        if updated == worked:
+            updated = folder / "01_fitting_a_line (new).ipynb"
+        assert fingerprint_of(updated) == fingerprint_of(path)
+    assert len([*folder.rglob("*(*")]) == 1
