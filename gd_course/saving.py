@@ -8,11 +8,11 @@ from typing import Any
 
 
 def keep_stills(notebook: dict) -> None:
-    """Drop the live half of every output that is both a widget and a picture."""
+    """Drop the live half of each of our explorers. Other widgets are none of our business."""
     for cell in notebook.get("cells", []):
         for output in cell.get("outputs", []):
-            if "image/png" in output.get("data", {}):
-                output["data"].pop("application/vnd.jupyter.widget-view+json", None)
+            if output.get("metadata", {}).get("gd_explorer"):
+                output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
 
 
 def _before_saving(model: dict, **_: Any) -> None:

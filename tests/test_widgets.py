@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from gd_course.saving import keep_stills
 from helpers import Run, widgets
 from helpers.data import iris_petals, sorted_points
 
@@ -48,7 +49,7 @@ def test_every_control_changes_the_picture_and_leaves_no_trace(make):
             assert bytes(explorer.picture.value) != first
         control.value = usual
         assert bytes(explorer.picture.value) == first
-    shown = explorer._repr_mimebundle_()
+    shown = explorer._repr_mimebundle_()[0]
     assert shown["image/png"].startswith(b"\x89PNG") and explorer.caption in shown["text/plain"]
     assert "application/vnd.jupyter.widget-view+json" in shown
 
@@ -82,3 +83,10 @@ def test_curves_start_where_they_are_told_and_draw_what_was_calculated():
     assert explorer.caption == "power 2"
     _, (curve, dot, _legend) = explorer.draw(power=5)
     assert (curve.get_ydata().tolist(), dot.get_xydata().tolist()) == ([1, 32], [[1, 5]])
+
+
+def test_saving_drops_the_live_half_of_our_explorers_and_of_no_other_widget():
+    data, metadata = powers()._repr_mimebundle_()
+    ours, theirs = {"data": dict(data), "metadata": metadata}, {"data": dict(data), "metadata": {}}
+    keep_stills({"cells": [{"outputs": [ours, theirs]}]})
+    assert set(ours["data"]) == {"image/png", "text/plain"} and theirs["data"] == data

@@ -69,8 +69,9 @@ class Explorer(ipywidgets.VBox):
         imsave(png, np.asarray(self.canvas.buffer_rgba()), pil_kwargs={"compress_level": 3})
         return png.getvalue(), account
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
         """The live controls, and a still picture for wherever they cannot run."""
         png, account = self._render(still=True)
         still = {"image/png": png, "text/plain": f"{account}\n{self.canvas.figure!r}"}
-        return {**super()._repr_mimebundle_(**options), **still}
+        metadata = {"gd_explorer": True}  # by this, saving a notebook knows to keep only the still
+        return super()._repr_mimebundle_(**options) | still, metadata
