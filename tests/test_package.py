@@ -1,5 +1,8 @@
+import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +14,18 @@ def test_importing_helpers_loads_numpy_alone():
     program += "import helpers; print(*set(sys.modules) - before)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names <= {"helpers", "numpy"}
+
+
+def test_one_file_of_helpers_reaches_gd_course_and_no_imports_form_a_circle():
+    root, imports = Path(helpers.__file__).parents[1], {}
+    for path in [*root.glob("helpers/**/*.py"), *root.glob("gd_course/**/*.py")]:
+        module = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
+        found = re.findall(r"(?m)^ *(?:from|import) ([\w.]+)", path.read_text("utf-8"))
+        imports[module] = {name for name in found if name.startswith(("helpers.", "gd_course"))}
+    reaching = {name for name, used in imports.items() if "gd_course" in str(used)}
+    assert {name for name in reaching if name.startswith("helpers")} == {"helpers._course"}
+    del imports["helpers._course"]  # its imports wait until they are called
+    assert list(TopologicalSorter(imports).static_order())
 
 
 def test_every_public_name_loads_and_no_other():

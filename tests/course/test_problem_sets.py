@@ -33,6 +33,7 @@ def test_no_solution_leaks(name):
             assert exercise.source == "YOUR ANSWER HERE"
 
 
+@pytest.mark.ci
 def test_a_blank_runs_to_the_end_and_every_check_says_so(name):
     notebook = NotebookClient(nbformat.read(NOTEBOOKS / "exercises" / name, 4)).execute()
     checks = [c for c in notebook.cells if c.cell_type == "code" and c.source.startswith("check(")]

@@ -22,6 +22,7 @@ def test_conda_and_pip_install_the_same_course():
     assert pip == {"pip": ["-e ."]}
 
 
+@pytest.mark.ci
 def test_ci_runs_the_readmes_test_command():
     (command,) = re.findall(
         r"^python -m pip .* pytest$", (ROOT / "README.md").read_text("utf-8"), re.M
@@ -29,9 +30,10 @@ def test_ci_runs_the_readmes_test_command():
     assert command in (ROOT / ".ci/run").read_text()
 
 
+@pytest.mark.ci
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *ROOT.glob("docs/*.md")], ids=lambda p: p.name
+    "page", [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
 def test_the_docs_link_to_files_that_exist(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    assert [link for link in links if not (page.parent / link).exists()] == [], "mend these links"
