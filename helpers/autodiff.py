@@ -1,157 +1,156 @@
-"""Backpropagation for NumPy arrays: the finished version of what lesson 10 builds."""
+"""Automatic differentiation: lesson 10's engine, with more operations and NumPy's notation.
+
+The forward pass builds a computational graph of `Node`s, and `backward` applies the chain rule
+to each of its arrows. `_array_syntax.py` only turns `a + b` into `add(a, b)`, and so on.
+"""
 
 from collections.abc import Callable
 from copy import deepcopy
+from operator import getitem
 from typing import Any
 
 import numpy as np
-from numpy import exp, log, tanh  # these work on a Node too, through RULES
+from numpy import exp, log, tanh  # these work on a Node too, through OPERATIONS
 
+from helpers import _array_syntax as syntax
+from helpers._array_syntax import OPERATIONS, ArraySyntax, Constant, floats
 from helpers._checks import Array
 
 __all__ = ["exp", "grad", "log", "logsumexp", "relu", "tanh"]
 
-Pull = Callable[[Array], Array]  # the gradient for a result -> the gradient for one of its inputs
-CANNOT = (
-    "grad cannot follow {}. It knows + - * / @ **, indexing, .T, .reshape, .sum, .mean, .max, "
-    "exp, log, tanh, relu and logsumexp."
-)
+
+class Node(ArraySyntax):
+    """A value, and the inputs that it was made from, each with its backward function.
+
+    A backward function takes `g`, the gradient for this node, and returns the part for that input.
+    """
+
+    def __init__(self, value: Array, *inputs: tuple["Input", Callable]) -> None:
+        self.value = value
+        self.inputs: list[tuple[Node, Callable]] = []
+        self.depth = 0  # more than the depth of any input
+        self.gradient: Any = None  # until the first part arrives
+        for source, backward_function in inputs:
+            if isinstance(source, Node):  # a Constant, such as the data, needs no gradient
+                self.inputs.append((source, backward_function))
+                self.depth = max(self.depth, source.depth + 1)
 
 
-def _matmul_pull(g: Array, a: Array, b: Array, first: bool) -> Array:
-    g, B = (g[..., None], b[:, None]) if b.ndim == 1 else (g, b)  # a flat b acts as a column
-    g, A = (g[..., None, :], a[None]) if a.ndim == 1 else (g, a)  # and a flat a as a row
-    return g @ B.mT if first else (A.mT @ g).reshape(*g.shape[:-2], *b.shape[-2:])
+Input = Node | Constant
 
 
-# For each operation, the chain rule for each of its inputs. g is the gradient for its result, y.
-RULES: dict[Any, list[Callable]] = {
-    np.add: [lambda g, y, a, b: g, lambda g, y, a, b: g],
-    np.subtract: [lambda g, y, a, b: g, lambda g, y, a, b: -g],
-    np.multiply: [lambda g, y, a, b: g * b, lambda g, y, a, b: g * a],
-    np.divide: [lambda g, y, a, b: g / b, lambda g, y, a, b: -g * y / b],
-    np.power: [
-        lambda g, y, a, b: g * b * a ** np.where(b == 0, 1, b - 1),
-        lambda g, y, a, b: g * y * log(np.where(a == 0, 1, a)),
-    ],
-    np.matmul: [
-        lambda g, y, a, b: _matmul_pull(g, a, b, first=True),
-        lambda g, y, a, b: _matmul_pull(g, a, b, first=False),
-    ],
-    np.maximum: [lambda g, y, a, b: g * (a > b), lambda g, y, a, b: g * (a <= b)],
-    np.negative: [lambda g, y, a: -g],
-    np.positive: [lambda g, y, a: g],
-    exp: [lambda g, y, a: g * y],
-    log: [lambda g, y, a: g / a],
-    tanh: [lambda g, y, a: g * (1 - y**2)],
-}
+# The backward pass.
 
 
-class Node(np.lib.mixins.NDArrayOperatorsMixin):  # NumPy sends every operator to __array_ufunc__
-    """An array that writes on a tape how it was made: from which nodes, with which pulls."""
+def reverse_topological_order(result: Node) -> list[Node]:
+    """Every node that `result` was made from, each after all the nodes that use it."""
+    found, waiting = {}, [result]
+    while waiting:
+        node = waiting.pop()
+        if id(node) not in found:
+            found[id(node)] = node
+            for source, _ in node.inputs:
+                waiting.append(source)
+    return sorted(found.values(), key=lambda node: node.depth, reverse=True)
 
-    def __init__(self, value: Array, tape: list, *inputs: tuple["Node", Pull]) -> None:
-        self._value, self.tape, self.place = value, tape, len(tape)
-        self.shape, self.ndim, self.size = value.shape, value.ndim, value.size
-        tape.append([(node.place, node.shape, pull) for node, pull in inputs])
 
-    def __array_ufunc__(self, operation: Any, method: str, *inputs: Any, **options: Any) -> "Node":
-        if operation not in RULES or method != "__call__":
-            raise TypeError(CANNOT.format(operation.__name__))
-        if options and (self.ndim or options.keys() != {"out"} or options["out"][0] is not self):
-            raise TypeError(CANNOT.format("an array that is changed in place; write a = a + b"))
-        values = [x._value if isinstance(x, Node) else _floats(x) for x in inputs]
-        y, pulls = operation(*values), []
-        for x, rule in zip(inputs, RULES[operation]):
-            if isinstance(x, Node):
-                if x.tape is not self.tape:
-                    raise TypeError(CANNOT.format("a value from another call of grad"))
-                pulls.append((x, lambda g, rule=rule: rule(g, y, *values)))
-        return Node(y, self.tape, *pulls)
+def unbroadcast(g: Array, shape: tuple) -> Array:
+    """An entry that broadcasting copied was used many times, so add up its copies' gradients."""
+    if g.shape == shape:
+        return g
+    padded = (1,) * (g.ndim - len(shape)) + shape
+    copied = tuple(axis for axis, size in enumerate(padded) if size == 1)
+    return g.sum(copied).reshape(shape)
 
-    def __getitem__(self, index: Any) -> "Node":
-        index, shape = index if isinstance(index, slice) else deepcopy(index), self.shape
 
-        def pull(g: Array) -> Array:
-            whole = np.zeros(shape)
-            if isinstance(index, slice):
-                whole[index] = g
-            else:
-                np.add.at(whole, index, g)  # slower, but it counts an index that repeats
-            return whole
-
-        return Node(self._value[index], self.tape, (self, pull))
-
-    def reshape(self, *new_shape: Any) -> "Node":
-        shape = self.shape
-        return Node(self._value.reshape(*new_shape), self.tape, (self, lambda g: g.reshape(shape)))
-
-    @property
-    def T(self) -> "Node":
-        return Node(self._value.T, self.tape, (self, np.transpose))
-
-    def sum(self, axis: Any = None, keepdims: bool = False) -> "Node":
-        shape, total = self.shape, self._value.sum(axis, keepdims=True)
-        spread = self, lambda g: g.reshape(total.shape) + np.zeros(shape)
-        return Node(total if keepdims else total.squeeze(axis), self.tape, spread)
-
-    def mean(self, axis: Any = None, keepdims: bool = False) -> "Node":
-        total = self.sum(axis, keepdims)
-        return total / (self.size / total.size)
-
-    def max(self, axis: Any = None, keepdims: bool = False) -> "Node":
-        largest = self._value.max(axis, keepdims=True)
-        shares = (wins := self._value == largest) / wins.sum(axis, keepdims=True)  # ties share
-        pull = self, lambda g: g.reshape(largest.shape) * shares
-        return Node(largest if keepdims else largest.squeeze(axis), self.tape, pull)
-
-    def __len__(self) -> int:
-        return len(self._value)
-
-    def __iter__(self) -> Any:
-        return (self[i] for i in range(len(self)))
-
-    def __array_function__(self, function: Any, _: Any, arguments: tuple, options: dict) -> Any:
-        if function not in (np.sum, np.mean, np.max):
-            raise TypeError(CANNOT.format(f"np.{function.__name__}"))
-        return getattr(arguments[0], function.__name__)(*arguments[1:], **options)
-
-    def __getattr__(self, name: str) -> Any:
-        raise AttributeError(CANNOT.format(f".{name}"))
-
-    def __repr__(self) -> str:
-        return f"Node({self._value})"
-
-    def _refuse(self, *_: Any, **__: Any) -> Any:
-        raise TypeError(
-            CANNOT.format(
-                "a value that is tested, overwritten, put in a list or an array, or made a plain "
-                "number, as helpers.half_mse does"
-            )
-        )
-
-    __array__ = __float__ = __int__ = __bool__ = __setitem__ = _refuse
+def backward(result: Node) -> list[Node]:
+    """Pass the gradient from `result` back to the parameters, and return the nodes on the way."""
+    nodes = reverse_topological_order(result)
+    result.gradient = np.ones(result.value.shape)
+    for node in nodes:
+        for source, backward_function in node.inputs:
+            part = unbroadcast(backward_function(node.gradient), source.value.shape)
+            source.gradient = part if source.gradient is None else source.gradient + part
+        if node.inputs:
+            node.gradient = None  # it has been passed on, and a deep network needs the memory
+    return nodes
 
 
 def grad(f: Callable) -> Callable[..., Array]:
     """The gradient of `f` in its first argument. `f` must return one number."""
 
     def gradient(theta: Any, *data: Any, **options: Any) -> Array:
-        tape: list = []  # a new one, so that nothing is left from the last call
-        start = Node(_floats(theta), tape)
-        result = f(start, *data, **options)
-        end = result if isinstance(result, Node) else Node(_floats(result), tape)
-        if end.size != 1 or end.tape is not tape:
-            raise ValueError(f"f must return one number of its own, but gave shape {end.shape}.")
-        gradients = {end.place: np.ones(end.shape)}
-        for place in range(end.place, 0, -1):  # newest first: a node follows all that use it
-            if (g := gradients.pop(place, None)) is not None:
-                for source, shape, pull in tape[place]:
-                    part = _unbroadcast(pull(g), shape)
-                    gradients[source] = gradients[source] + part if source in gradients else part
-        return np.array(gradients.get(0, np.zeros(start.shape)))
+        parameters = Node(floats(theta))  # a new graph, so nothing is left from the last call
+        result = f(parameters, *data, **options)
+        syntax.check_one_number(result)
+        if not isinstance(result, Node):  # f does not depend on theta
+            return np.zeros(parameters.shape)
+        nodes = backward(result)
+        syntax.check_one_source(nodes, parameters)
+        return np.array(parameters.gradient)
 
     return gradient
+
+
+# The operations. Each calculates its value, and writes down a backward function for each input.
+
+
+def add(a: Input, b: Input) -> Node:
+    return Node(a.value + b.value, (a, lambda g: g), (b, lambda g: g))
+
+
+def subtract(a: Input, b: Input) -> Node:
+    return Node(a.value - b.value, (a, lambda g: g), (b, lambda g: -g))
+
+
+def multiply(a: Input, b: Input) -> Node:
+    return Node(a.value * b.value, (a, lambda g: g * b.value), (b, lambda g: g * a.value))
+
+
+def divide(a: Input, b: Input) -> Node:
+    y = a.value / b.value
+    return Node(y, (a, lambda g: g / b.value), (b, lambda g: -g * y / b.value))
+
+
+def negative(a: Node) -> Node:
+    return Node(-a.value, (a, lambda g: -g))
+
+
+def power(a: Input, b: Input) -> Node:
+    y = np.power(a.value, b.value)
+
+    def for_base(g: Array) -> Array:
+        exponent = np.where(b.value == 0, 1, b.value - 1)  # a⁰ has slope 0, even at a = 0
+        return g * b.value * a.value**exponent
+
+    def for_exponent(g: Array) -> Array:
+        base = np.where(a.value == 0, 1, a.value)  # 0ᵇ has slope 0, though log(0) is infinite
+        return g * y * np.log(base)
+
+    return Node(y, (a, for_base), (b, for_exponent))
+
+
+def exponential(a: Node) -> Node:
+    y = np.exp(a.value)
+    return Node(y, (a, lambda g: g * y))
+
+
+def logarithm(a: Node) -> Node:
+    return Node(np.log(a.value), (a, lambda g: g / a.value))
+
+
+def hyperbolic_tangent(a: Node) -> Node:
+    y = np.tanh(a.value)
+    return Node(y, (a, lambda g: g * (1 - y**2)))
+
+
+def maximum(a: Input, b: Input) -> Node:
+    def slope() -> Array:
+        """For a: 1 where it is the larger, and 0 elsewhere."""
+        return (a.value > b.value).astype(float)
+
+    y = np.maximum(a.value, b.value)
+    return Node(y, (a, lambda g: g * slope()), (b, lambda g: g * (1 - slope())))
 
 
 def relu(x: Any) -> Any:
@@ -159,27 +158,108 @@ def relu(x: Any) -> Any:
     return np.maximum(x, 0)
 
 
+def matmul(a: Input, b: Input) -> Node:
+    A, B = a.value, b.value
+    if A.ndim == 1 or B.ndim == 1:
+        return matmul_with_vector(a, b)
+    return Node(A @ B, (a, lambda g: g @ B.mT), (b, lambda g: A.mT @ g))  # .mT is .T for matrices
+
+
+def matmul_with_vector(a: Input, b: Input) -> Node:
+    """The same rule, with each vector written as a row, [..., None, :], or as a column."""
+    A, B = a.value, b.value
+    if A.ndim == B.ndim:
+        return Node(A @ B, (a, lambda g: g * B), (b, lambda g: g * A))
+    if B.ndim == 1:
+        return Node(A @ B, (a, lambda g: g[..., None] * B), (b, lambda g: g[..., None, :] @ A))
+    return Node(
+        A @ B, (a, lambda g: g[..., None, :] @ B.mT), (b, lambda g: A[:, None] * g[..., None, :])
+    )
+
+
+# Operations that move entries. Their backward functions move the gradient back.
+
+
+def transpose(a: Node) -> Node:
+    return Node(a.value.T, (a, lambda g: g.T))
+
+
+def reshape(a: Node, *shape: Any) -> Node:
+    return Node(a.value.reshape(*shape), (a, lambda g: g.reshape(a.value.shape)))
+
+
+def pick(a: Node, index: Any) -> Node:
+    if not isinstance(index, slice):
+        index = deepcopy(index)  # the caller may change a list or an array afterwards
+
+    def put_back(g: Array) -> Array:
+        whole = np.zeros(a.value.shape)
+        if isinstance(index, slice):
+            whole[index] = g
+        else:
+            np.add.at(whole, index, g)  # slower, but it adds up an entry that was picked twice
+        return whole
+
+    return Node(a.value[index], (a, put_back))
+
+
+# Operations along an axis, or over all the entries if `axis` is None.
+
+
+def total(a: Node, axis: Any = None, keepdims: bool = False) -> Node:
+    y = a.value.sum(axis, keepdims=True)
+    return reduction(a, y, np.ones(a.value.shape), axis, keepdims)
+
+
+def mean(a: Node, axis: Any = None, keepdims: bool = False) -> Node:
+    sums = total(a, axis, keepdims)
+    return divide(sums, Constant(a.value.size / sums.value.size))
+
+
+def largest(a: Node, axis: Any = None, keepdims: bool = False) -> Node:
+    y = a.value.max(axis, keepdims=True)
+    winners = a.value == y
+    shares = winners / winners.sum(axis, keepdims=True)  # entries that tie share the gradient
+    return reduction(a, y, shares, axis, keepdims)
+
+
 def logsumexp(x: Any, axis: Any = None, keepdims: bool = False) -> Any:
-    """log(sum(exp(x))), without overflow. A row's cross-entropy is this minus its true score."""
-    value = x._value if isinstance(x, Node) else _floats(x)
-    largest = value.max(axis, keepdims=True)
-    y = log(exp(value - largest).sum(axis, keepdims=True)) + largest
-    result = y if keepdims else y.squeeze(axis)[()]
-    if not isinstance(x, Node):
-        return result
-    return Node(result, x.tape, (x, lambda g: g.reshape(y.shape) * exp(value - y)))  # softmax
+    """log(sum(exp(x))), without overflow. A cross-entropy is this minus the true class's logit."""
+    value = x.value if isinstance(x, Node) else floats(x)
+    shift = value.max(axis, keepdims=True)
+    y = np.log(np.exp(value - shift).sum(axis, keepdims=True)) + shift
+    if isinstance(x, Node):
+        softmax = np.exp(value - y)
+        return reduction(x, y, softmax, axis, keepdims)
+    return y if keepdims else y.squeeze(axis)[()]  # [()] turns an array with no axes into a number
 
 
-def _unbroadcast(g: Array, shape: tuple) -> Array:
-    """An entry that broadcasting copied was used many times, so add up its copies' gradients."""
-    if g.shape == shape:
-        return g
-    padded = (1,) * (g.ndim - len(shape)) + shape
-    return g.sum(tuple(axis for axis, size in enumerate(padded) if size == 1)).reshape(shape)
+def reduction(a: Node, y: Array, slopes: Array, axis: Any, keepdims: bool) -> Node:
+    """The node for `y`, which is `a` with `axis` shrunk to length 1. Each entry has its slope."""
+    value = y if keepdims else y.squeeze(axis)
+    return Node(value, (a, lambda g: g.reshape(y.shape) * slopes))
 
 
-def _floats(x: Any) -> Array:
-    """A copy, which later changes to `x` cannot reach."""
-    if (array := np.asarray(x)).dtype.kind not in "biuf":
-        raise TypeError(f"grad needs real numbers, not {x!r:.80}.")
-    return array.astype(float)
+# Which operation stands for each of NumPy's, when it is given a Node.
+OPERATIONS.update(
+    {
+        np.add: add,
+        np.subtract: subtract,
+        np.multiply: multiply,
+        np.divide: divide,
+        np.negative: negative,
+        np.positive: lambda a: a,
+        np.power: power,
+        np.exp: exponential,
+        np.log: logarithm,
+        np.tanh: hyperbolic_tangent,
+        np.maximum: maximum,
+        np.matmul: matmul,
+        np.transpose: transpose,
+        np.reshape: reshape,
+        getitem: pick,
+        np.sum: total,
+        np.mean: mean,
+        np.max: largest,
+    }
+)

@@ -1,3 +1,6 @@
+import gc
+import tracemalloc
+
 import numpy as np
 import pytest
 import scipy.special
@@ -74,6 +77,10 @@ def accumulate(theta):
         lambda t: (logsumexp(t, 1, keepdims=True) * t).mean(),
         lambda t: np.mean(np.sum(t, axis=1) ** 2) / len(t),
         lambda t: t[np.array([True, False, True]), None, ..., ::-1].sum() + t[::-2].sum(),
+        lambda t: (np.maximum(0.1, t) ** 2).sum(),
+        lambda t: np.maximum(t[0], t[1:] ** 2) @ [1, 2] @ [3, 4] + np.maximum(t[1:], t[0]).sum(),
+        lambda t: np.max(+t, axis=0, keepdims=True).sum() * np.exp(t).mean(),
+        lambda t: (t.reshape(3, 1, 2).T * np.arange(6).reshape(2, 1, 3)).sum(),
         lambda t: 3.0,
         accumulate,
     ],
@@ -87,6 +94,57 @@ def test_corners_have_finite_gradients():
     assert grad(lambda t: (t ** np.arange(3)).sum())([0, 0, 0]).tolist() == [0, 1, 0]
     assert grad(lambda t: 0.0**t)(2) == grad(relu)(0) == 0
     assert grad(lambda t: t.max())([1, 1]).tolist() == [0.5, 0.5]
+    assert grad(lambda t: np.maximum(t, t))(2) == 1
+
+
+@pytest.mark.parametrize(("theta", "expected"), [([5, 1], [1, 0]), ([1, 5], [0, 1])])
+def test_maximum_gives_the_gradient_to_the_larger_argument(theta, expected):
+    assert grad(lambda t: np.maximum(t[0], t[1]))(theta).tolist() == expected
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_values_that_are_used_many_times_at_many_depths(seed):
+    def f(theta):
+        rng, values = np.random.default_rng(seed), list(theta)
+        for _ in range(25):
+            a, b, c = (values[i] for i in rng.integers(len(values), size=3))
+            values.append(tanh(a * b + c))
+        return sum(values)
+
+    theta = np.random.default_rng(seed).normal(size=3)
+    assert grad(f)(theta) == pytest.approx(numerical_gradient(f, theta), abs=1e-6)
+
+
+def test_the_gradient_is_an_array_of_its_own_shaped_like_theta():
+    for theta in [2, [2], np.ones((2, 3), int)]:
+        for f in [lambda t: (3 * t).sum(), lambda t: 1]:
+            g = grad(f)(theta)
+            assert isinstance(g, np.ndarray) and g.shape == np.shape(theta) and g.dtype == float
+
+
+def test_a_float_buffer_may_be_changed_after_it_is_used():
+    def f(theta, buffer):
+        product = theta * buffer
+        buffer[:] = 0
+        return product.sum()
+
+    assert grad(f)([1, 1], np.array([2.0, 3.0])).tolist() == [2, 3]
+
+
+def test_a_call_leaves_no_memory_behind_even_without_the_garbage_collector():
+    gradient = grad(lambda t: logsumexp(relu(tanh(t[1:]) * t[:-1])) + exp(t).mean())
+    theta = np.ones(10_000)
+    gradient(theta)
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for _ in range(5):
+            gradient(theta)
+        kept = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert kept < theta.nbytes
 
 
 def test_cross_entropy_is_stable_and_matches_lesson_04(rng):
@@ -126,6 +184,8 @@ def in_place(t):
         *(lambda t: (t == 0).sum(), lambda t: t[0] if t[0] else t[1], lambda t: float(t[0])),
         *(lambda t: np.array([t[0], t[1]]).sum(), lambda t: np.dot(t, t), lambda t: t @ [t[0], 1]),
         *(lambda t: t.__setitem__(0, 1), lambda t: grad(lambda u: (u * t).sum())([1, 2]).sum()),
+        *(lambda t: grad(lambda u: t.sum())(1), grad(lambda t: t @ t), np.add.reduce),
+        *(lambda t: np.exp(t[0], where=False), lambda t: np.add(t[0], 1, out=np.zeros(()))),
         lambda t: helpers.half_mse(t, np.eye(2), [0, 0]),
     ],
 )
@@ -138,3 +198,13 @@ def test_anything_unsupported_is_a_clear_error(f):
 def test_the_result_must_be_one_real_number(f):
     with pytest.raises((TypeError, ValueError), match="one number|real numbers"):
         grad(f)([1, 2])
+
+
+def test_an_unknown_method_is_a_clear_error():
+    with pytest.raises(AttributeError, match=r"grad cannot follow \.ravel"):
+        grad(lambda t: t.ravel())([1, 2])
+
+
+def test_a_value_cannot_be_tested_through_a_set():
+    with pytest.raises(TypeError):
+        grad(lambda t: t if t in {1, 2} else -t)(1)
