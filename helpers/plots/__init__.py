@@ -4,7 +4,7 @@ A function that takes `ax` draws there, or in a new figure if it is not given.
 """
 
 from helpers.plots.classes import confusion, digits, flowers, points, regions, units
-from helpers.plots.diagrams import graph, shapes
+from helpers.plots.diagrams import graph, network, shapes
 from helpers.plots.frames import columns
 from helpers.plots.lines import bundle, cloud, fit, predictions
 from helpers.plots.maps import arrows, contours, hops, landscape, surface
@@ -27,6 +27,7 @@ __all__ = [
     "hops",
     "landscape",
     "losses",
+    "network",
     "panels",
     "points",
     "predictions",
