@@ -140,15 +140,17 @@ def short_label(value: object) -> str:
 
 
 def digits(pixels: Array, labels: Any, title: str = "") -> None:
-    """The first dozen 8 × 8 images, each under its label."""
+    """The first dozen square images, each under its label."""
     figure = new_figure(height=1.6 if title else 1.3)
     figure.suptitle(text(title))
     if len(pixels) > 12:
         figure.supxlabel(f"the first 12 of {len(pixels):,}", size=10)
     axes = figure.subplots(1, min(len(pixels), 12), squeeze=False)[0]
     for ax, image, label in zip(axes, pixels, labels):
-        ax.imshow(image.reshape(8, 8), cmap="Greys")
-        ax.set(title=text(label), xticks=[], yticks=[], frame_on=False)
+        side = math.isqrt(image.size)
+        ax.imshow(image.reshape(side, side), cmap="Greys")
+        ax.set(title=text(label), xticks=[], yticks=[])
+        ax.spines[:].set(visible=True, color="silver")
 
 
 def units(outputs: Callable[[Array], Array], features: Array) -> None:
