@@ -60,5 +60,6 @@ def test_helpers_agrees_after_a_setting_is_changed(old, new, capsys):
     names = run(old, new)
     printed = capsys.readouterr().out
     assert printed.count("True") == 4 and "False" not in printed
+    names["epsilon"] = 0  # the gradient is that of the exact loss
     at = names["Theta"], names["X"], names["Y"]
-    assert np.allclose(names["gradient"](*at), numerical_gradient(names["loss"], *at), atol=1e-3)
+    assert np.allclose(names["gradient"](*at), numerical_gradient(names["loss"], *at), atol=1e-6)
