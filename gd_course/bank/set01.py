@@ -1,7 +1,6 @@
 """Problem set 01: the line's loss, its gradient and the loop."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from helpers.models import (
 
 HALF_MSE = Exercise(
     "half_mse",
-    partial(half_mse),
+    half_mse,
     LINES,
     [
         *slips_in_a_mean(half_mse),
@@ -68,7 +67,7 @@ HALF_MSE = Exercise(
 
 HALF_MSE_GRADIENT = Exercise(
     "half_mse_gradient",
-    partial(half_mse_gradient),
+    half_mse_gradient,
     LINES,
     [
         *slips_in_a_gradient(half_mse_gradient),

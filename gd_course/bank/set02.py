@@ -1,7 +1,6 @@
 """Problem set 02: the stable rate and scaling."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -21,7 +20,7 @@ numbers = short_numbers(seed=2)
 
 STABLE_RATE = Exercise(
     "stable_rate",
-    partial(stable_rate),
+    stable_rate,
     [{"X": add_bias(numbers(m, n))} for m, n in [(3, 1), (5, 2), (7, 3), (12, 0), (137, 4)]],
     [
         Mistake(
@@ -57,7 +56,7 @@ STABLE_RATE = Exercise(
 
 STANDARDIZE = Exercise(
     "standardize",
-    partial(standardize),
+    standardize,
     [{"features": numbers(k, n), "training": numbers(m, n)} for k, m, n in [(3, 4, 2), (2, 5, 3)]]
     + [{"features": np.array([[3, 10]]), "training": np.array([[1, 20], [2, 50], [6, 60]])}]
     + [{"features": numbers(3, 2), "training": add_bias(numbers(6))}]

@@ -1,7 +1,6 @@
 """Problem set 03: batches, the stochastic loop and schedules."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -64,7 +63,7 @@ def cut(order: Array, size: int, end: int | None = None) -> list[Array]:
 
 MINIBATCHES = Exercise(
     "minibatches",
-    partial(minibatches),
+    minibatches,
     [
         {"m": m, "batch_size": size, "rng": np.random.default_rng(0)}
         for m, size in [(7, 3), (6, 2), (3, 5), (1, 1), (22, 5), (23, 1), (137, 32)]

@@ -1,7 +1,6 @@
 """Problem set 04: softmax regression."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -31,7 +30,7 @@ def normalised(powers: Array, axis: int | None = 1) -> Array:
 
 SOFTMAX = Exercise(
     "softmax",
-    partial(softmax),
+    softmax,
     [{"logits": numbers(*shape)} for shape in [(2, 2), (1, 3), (3, 2), (4, 7), (137, 5)]]
     + [{"logits": np.array([[1000.0, 1001, 999], [0, 1, 2], [-1000, -1001, -1000], [0, 0, 2000]])}],
     [
@@ -85,7 +84,7 @@ SOFTMAX = Exercise(
 
 ONE_HOT = Exercise(
     "one_hot",
-    partial(one_hot),
+    one_hot,
     [
         {"labels": np.array(labels), "n_classes": k}
         for labels, k in [([1, 0, 1], 2), ([2, 0], 3), ([0, 1], 3), ([4, 1, 4, 2], 6), ([0], 2)]

@@ -60,7 +60,7 @@ def slips_in_a_penalty(f: Callable) -> list[Mistake]:
 
 CROSS_ENTROPY = Exercise(
     "cross_entropy",
-    partial(cross_entropy),
+    cross_entropy,
     [*CLASSES, *PENALISED, EXTREME],
     [
         *slips_in_a_mean(cross_entropy),
@@ -113,7 +113,7 @@ CROSS_ENTROPY = Exercise(
 
 CROSS_ENTROPY_GRADIENT = Exercise(
     "cross_entropy_gradient",
-    partial(cross_entropy_gradient),
+    cross_entropy_gradient,
     [*CLASSES, *PENALISED, EXTREME],
     [
         *slips_in_a_gradient(cross_entropy_gradient),
@@ -201,7 +201,7 @@ FIXED_START = (
 )
 EARLY_STOP = Exercise(
     "early_stop",
-    partial(early_stop),
+    early_stop,
     [
         {"validation_losses": losses, "patience": patience}
         for losses, patience in [

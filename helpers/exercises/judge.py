@@ -1,19 +1,23 @@
-"""Comparing an answer with the right one, and with the known wrong ones."""
+"""Deciding whether an answer is right, and saying why not."""
 
 import textwrap
 from collections.abc import Callable
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from helpers._course import N_, _
-from helpers.exercises.calling import BLANK, Fault, Trace, call
-from helpers.exercises.declaration import Case, Exercise, Mistake, fill
+from helpers.exercises.calling import BLANK, Fault, Trace
+from helpers.exercises.declaration import Exercise
+from helpers.exercises.evidence import Evidence, Trial
+from helpers.exercises.mistakes import declared_mistake, declared_sign
+from helpers.exercises.outcomes import outcome, same, shape, usable
 
 UNNAMED = N_("made a mistake that has no name yet")
+WRONG_SHAPE = N_("returned the wrong shape")
+DIAGNOSES = [declared_mistake, declared_sign]
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,139 +43,95 @@ class Result:
 def judge(exercise: Exercise, function: Callable) -> Result:
     """Run `function` on every case, and explain the first one that it gets wrong."""
 
-    def failed(fault: Fault, more: str = "") -> Result:
-        return Result(
-            False, f"{exercise.name}: {fault}{more}", fault.name, f"{exercise.name}: {fault.hint}"
-        )
+    def failed(fault: Fault, printed: str = "") -> Result:
+        message, hint = f"{exercise.name}: {fault}{printed}", f"{exercise.name}: {fault.hint}"
+        return Result(False, message, fault.name, hint)
 
     if not exercise.cases:
         raise ValueError(f"The exercise {exercise.name!r} has no cases.")
     if not callable(function):
         return failed(Fault(_("give check the function itself, with no brackets after its name.")))
-    traces = [Trace() for _case in exercise.cases]
+    traces, steps = [Trace() for _case in exercise.cases], 0
     for case, trace in zip(exercise.cases, traces):
-        expected = _outcome(exercise, exercise.solution, case)
-        if isinstance(expected, Fault):
-            raise ValueError(f"The solution of {exercise.name!r} itself fails: {expected}")
-        actual = _outcome(exercise, function, case, trace)
-        if not _same(actual, expected):
-            fault = _explain(exercise, function, case, actual, expected)
-            if fault.name == UNNAMED and trace.idle_generator:
-                message = _("you never use `{name}`. All your randomness should come from it.")
-                fault = Fault(message.format(name=trace.idle_generator), N_("did not use rng"))
-            return failed(fault, _printed(trace))
-    for helper in exercise.forbidden if function is not exercise.solution else ():
+        right = outcome(exercise, exercise.solution, case, Trace())
+        if isinstance(right, Fault):
+            raise ValueError(f"The solution of {exercise.name!r} itself fails: {right}")
+        trial = Trial(case, right, outcome(exercise, function, case, trace))
+        if not isinstance(trial.yours, Fault):
+            steps = max(steps, trace.steps)
+        if not trial.passed:
+            return failed(_explain(Evidence(exercise, function, trial, steps)), _printed(trace))
+    for helper in exercise.forbidden:
         if any(trace.used(helper) for trace in traces):
             message = _("the results are right, but `{name}` did the work. Write it yourself.")
             name = helper.__qualname__.split(".")[0]
             return failed(Fault(message.format(name=name), N_("called the ready-made function")))
     praise = _("correct on all {count} test inputs.").format(count=len(exercise.cases))
-    return Result(True, f"{exercise.name}: {praise}", "", f"{exercise.name}: {praise}")
+    return Result(True, f"{exercise.name}: {praise}", hint=f"{exercise.name}: {praise}")
 
 
-def _outcome(exercise: Exercise, function: Callable, case: Case, trace: Trace | None = None) -> Any:
-    """An array of numbers, a list of arrays of unequal shapes, the observed facts, or a Fault."""
-
-    def guarded(*arguments: Any) -> Any:
-        return call(function, dict(zip(case, arguments)), trace or Trace())
-
-    try:
-        if exercise.observe:
-            return exercise.observe(guarded, *deepcopy(case).values())
-        answer = guarded(*case.values())
-    except Fault as fault:
-        return fault
-    with suppress(ValueError, TypeError):
-        return _numbers(answer)
-    with suppress(ValueError, TypeError):
-        if isinstance(answer, tuple | list):
-            return [_numbers(part) for part in answer]
-    message = _("your function returned {answer}, not numbers.")
-    hint = message.format(answer=type(answer).__name__)
-    return Fault(message.format(answer=f"{answer!r:.200}"), hint=hint)
-
-
-def _numbers(value: Any) -> np.ndarray:
-    return np.asarray(value).astype(float, casting="same_kind")
-
-
-def _shape(outcome: Any) -> Any:
-    return [part.shape for part in outcome] if isinstance(outcome, list) else np.shape(outcome)
-
-
-def _same(a: Any, b: Any) -> bool:
-    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
-        return a.shape == b.shape and np.allclose(a, b, rtol=1e-5, atol=1e-9, equal_nan=True)
-    if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(_same, a, b))
-    return isinstance(a, dict) and isinstance(b, dict) and a == b
-
-
-def _explain(
-    exercise: Exercise, function: Callable, case: Case, actual: Any, expected: Any
-) -> Fault:
-    inputs = "".join(_line(name, value) for name, value in case.items())
-    if isinstance(actual, Fault):
-        shown = "" if actual.name == BLANK else "\n" + _("The input:") + inputs
-        return Fault(f"{actual}{shown}", actual.name, actual.hint)
-    comparable = _shape(actual) == _shape(expected)
-
-    def likeness(mistake: Mistake) -> float:
-        if mistake.sign:
-            return 0.51 if comparable and mistake.sign(actual, expected) else 0
-        return _likeness(exercise, function, mistake, case, actual)
-
-    # One match could be chance, so ask for more than half.
-    if known := {i: score for i, m in enumerate(exercise.mistakes) if (score := likeness(m)) > 0.5}:
-        mistake = exercise.mistakes[max(known, key=lambda i: known[i])]
-        hint = fill(_(mistake.hint), case, hidden=True)
-        return Fault(fill(_(mistake.hint), case), mistake.name or mistake.hint, hint)
-    parts, name = exercise.parts, N_("returned the wrong shape")
-    if not comparable and parts and not (_shape(actual) and len(actual) == len(parts)):
+def _explain(evidence: Evidence) -> Fault:
+    trial, parts = evidence.failed, evidence.exercise.parts
+    inputs = "".join(_line(name, value) for name, value in trial.case.items())
+    if isinstance(fault := trial.yours, Fault):
+        if fault.name == BLANK:
+            return fault
+        return Fault(f"{fault}\n" + _("The input:") + inputs, fault.name, fault.hint)
+    if diagnosis := _diagnose(evidence):
+        return diagnosis
+    if parts and not (shape(trial.yours) and len(trial.yours) == len(parts)):
         order = _("return {count} values, in this order: {parts}.")
-        return Fault(order.format(count=len(parts), parts=", ".join(parts)), name)
-    if not comparable and parts:
-        problem = _("one of your values has the wrong shape.")
-    elif not comparable and not _shape(expected):
-        problem = _("your answer has shape {yours}, but should be a single number.")
-    elif not comparable:
+        return Fault(order.format(count=len(parts), parts=", ".join(parts)), WRONG_SHAPE)
+    fault = _symptom(evidence)
+    details = "\n" + _("The smallest input that fails:") + inputs + _both_answers(evidence)
+    return Fault(f"{fault}{details}", fault.name, fault.hint)
+
+
+def _diagnose(evidence: Evidence) -> Fault | None:
+    with suppress(TimeoutError), np.errstate(all="ignore"):
+        if not evidence.exercise.observe:  # the facts have come from many calls already
+            evidence.gather()
+        for diagnosis in DIAGNOSES:
+            if fault := diagnosis(evidence):
+                return fault
+    return None
+
+
+def _symptom(evidence: Evidence) -> Fault:
+    """What can be seen of a mistake whose cause was not found."""
+    yours, right, parts = evidence.failed.yours, evidence.failed.right, evidence.exercise.parts
+    if shape(yours) != shape(right):
+        if parts:
+            return Fault(_("one of your values has the wrong shape."), WRONG_SHAPE)
         problem = _("your answer has shape {yours}, but should have shape {right}.")
-    elif isinstance(actual, np.ndarray) and not np.isfinite(actual).all():
+        if not shape(right):
+            problem = _("your answer has shape {yours}, but should be a single number.")
+        message = problem.format(yours=shape(yours), right=shape(right))
+        return Fault(message, WRONG_SHAPE, hint=_("your answer has the wrong shape."))
+    if not usable(yours):
         problem = _("your answer holds NaN or infinity. Look for 0/0, log(0) or a huge exp.")
-        name = N_("returned NaN or infinity")
-    else:
-        problem, name = _("not right yet."), UNNAMED
-    values = _line("expected", expected) + _line("yours", actual)
+        return Fault(problem, N_("returned NaN or infinity"))
     if parts:
-        values = "".join(
-            _line(f"expected {part}", right) + _line(f"your {part}", wrong)
-            for part, right, wrong in zip(parts, expected, actual)
-        )
-    hint = problem if comparable else _("one of your values has the wrong shape.")
-    problem = problem.format(yours=_shape(actual), right=_shape(expected))
-    return Fault(problem + "\n" + _("The smallest input that fails:") + inputs + values, name, hint)
+        wrong = ", ".join(f"`{part}`" for part, a, b in zip(parts, yours, right) if not same(a, b))
+        return Fault(_("not right yet. Look at {parts}.").format(parts=wrong), UNNAMED)
+    return Fault(_("not right yet."), UNNAMED)
 
 
-def _likeness(
-    exercise: Exercise, function: Callable, mistake: Mistake, case: Case, actual: Any
-) -> float:
-    """Of the cases that the mistake gets wrong, the share that the function gets wrong alike."""
-    if not _same(actual, _outcome(exercise, mistake.example, case)):
-        return 0
-    matches, agreements = [], 0
-    for other in exercise.cases:
-        answers = exercise.solution, mistake.example, function
-        right, wrong, theirs = (_outcome(exercise, answer, other) for answer in answers)
-        agreements += _same(theirs, wrong)
-        if not isinstance(wrong, Fault) and not _same(wrong, right):
-            matches.append(_same(theirs, wrong))
-    # Between two mistakes that both fit, prefer the one that is also right in the same cases.
-    return sum(matches) / len(matches) - (len(exercise.cases) - agreements) / 1e6
+def _both_answers(evidence: Evidence) -> str:
+    yours, right, parts = evidence.failed.yours, evidence.failed.right, evidence.exercise.parts
+    if not parts:
+        return _line("expected", right) + _line("yours", yours)
+    return "".join(
+        _line(f"expected {part}", theirs) + _line(f"your {part}", mine)
+        for part, theirs, mine in zip(parts, right, yours)
+    )
 
 
 def _printed(trace: Trace) -> str:
     lines = trace.printed.getvalue().splitlines()
-    shown = [f"  {line:.100}" for line in lines[:8]] + ["  ..."] * (len(lines) > 8)
+    shown = [f"  {line:.100}" for line in lines[:8]]
+    if len(lines) > len(shown):
+        shown.append("  ...")
     return "\n".join(["", _("Your function printed:"), *shown]) if lines else ""
 
 

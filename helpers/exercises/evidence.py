@@ -1,0 +1,83 @@
+"""Trying a wrong answer on more inputs, so that a diagnosis does not rest on a coincidence."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from helpers.exercises.calling import Trace
+from helpers.exercises.declaration import Case, Exercise
+from helpers.exercises.outcomes import Outcome, outcome, same, usable
+
+MOST_SECONDS = 3  # of processor time, for the whole search
+SPARE_STEPS = 100_000
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One input, with the right outcome and the student's."""
+
+    case: Case
+    right: Outcome
+    yours: Outcome
+
+    @property
+    def passed(self) -> bool:
+        return same(self.yours, self.right)
+
+
+class Evidence:
+    """A function that has failed a trial, and what it does on other inputs."""
+
+    def __init__(self, exercise: Exercise, function: Callable, failed: Trial, steps: int) -> None:
+        """`steps` is how long the function has been seen to take, when it finishes."""
+        self.exercise, self.function, self.failed = exercise, function, failed
+        self.most_steps = SPARE_STEPS + 50 * steps
+        self.deadline = time.process_time() + MOST_SECONDS
+        self.trials = [failed]
+
+    def gather(self) -> None:
+        """Try the other cases, and a variation on each case."""
+        others = [case for case in self.exercise.cases if case is not self.failed.case]
+        for case in others + [_varied(case) for case in self.exercise.cases]:
+            if usable(right := self.right(case)):
+                self.trials.append(Trial(case, right, self.yours(case)))
+
+    def run(self, function: Callable, case: Case, trace: Trace | None = None) -> Outcome:
+        if time.process_time() > self.deadline:
+            raise TimeoutError
+        return outcome(self.exercise, function, case, trace or Trace(self.most_steps))
+
+    def right(self, case: Case) -> Outcome:
+        return self.run(self.exercise.solution, case)
+
+    def yours(self, case: Case) -> Outcome:
+        return self.run(self.function, case)
+
+
+def as_array(value: Any) -> np.ndarray:
+    """An argument as an array, or an empty one if it is not made of numbers."""
+    with suppress(ValueError):
+        if (array := np.asarray(value)).dtype.kind in "biuf":
+            return array
+    return np.empty(0)
+
+
+def like(value: Any, array: np.ndarray) -> Any:
+    """`array`, as a list if `value` is a list."""
+    return array if isinstance(value, np.ndarray) else array.tolist()
+
+
+def _varied(case: Case) -> Case:
+    """Moving rows about keeps an input valid: labels stay labels, and a column of ones stays."""
+    varied = dict(case)
+    for shift, (name, value) in enumerate(case.items(), start=1):
+        array = as_array(value)
+        if isinstance(value, float):
+            varied[name] = 0.7 * value
+        elif array.ndim and array.size:
+            varied[name] = like(value, np.roll(array, shift, axis=0))
+    return varied
