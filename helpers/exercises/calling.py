@@ -36,6 +36,10 @@ class Fault(BaseException):  # so that a student's `except Exception` cannot swa
         self.hint = hint or message  # a message that quotes a case needs a hint that does not
 
 
+class Crash(Fault):
+    """The function raised an error, or never finished."""
+
+
 @dataclass
 class Trace:
     """Watches a function run: notes what it prints and calls, and stops it if it never ends."""
@@ -65,7 +69,7 @@ class Trace:
         self.steps += 1
         if self.steps > self.most_steps or time.monotonic() > self.deadline:
             message = _("your function never finishes. Does each loop move towards its end?")
-            raise Fault(message, ENDLESS)
+            raise Crash(message, ENDLESS)
         if event == "call":
             self.called.add(frame.f_code)
             if not is_students(frame.f_globals):
@@ -151,7 +155,7 @@ def _explain(error: BaseException) -> Fault:
         details += "\n" + _("On this line:") + f"\n  {line:.200}"
     raised = _("your function raised {error}")
     message = raised.format(error=f"{kind}: {said:.300}") + details
-    return Fault(message, name, hint=raised.format(error=kind) + details)
+    return Crash(message, name, hint=raised.format(error=kind) + details)
 
 
 def _advice(error: BaseException, line: str) -> tuple[str, str]:

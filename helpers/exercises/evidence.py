@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,14 +38,16 @@ class Evidence:
         self.exercise, self.function, self.failed = exercise, function, failed
         self.most_steps = SPARE_STEPS + 50 * steps
         self.deadline = time.process_time() + MOST_SECONDS
-        self.trials = [failed]
 
-    def gather(self) -> None:
-        """Try the other cases, and a variation on each case."""
+    @cached_property
+    def trials(self) -> list[Trial]:
+        """The failed trial, the other cases, and a variation on each case."""
+        trials = [self.failed]
         others = [case for case in self.exercise.cases if case is not self.failed.case]
         for case in others + [_varied(case) for case in self.exercise.cases]:
             if usable(right := self.right(case)):
-                self.trials.append(Trial(case, right, self.yours(case)))
+                trials.append(Trial(case, right, self.yours(case)))
+        return trials
 
     def run(self, function: Callable, case: Case, trace: Trace | None = None) -> Outcome:
         if time.process_time() > self.deadline:
@@ -60,9 +63,11 @@ class Evidence:
 
 def as_array(value: Any) -> np.ndarray:
     """An argument as an array, or an empty one if it is not made of numbers."""
-    with suppress(ValueError):
-        if (array := np.asarray(value)).dtype.kind in "biuf":
-            return array
+    if isinstance(value, np.ndarray | np.generic | list | tuple | int | float):
+        with suppress(ValueError):
+            array = np.asarray(value)
+            if array.dtype.kind in "biuf":
+                return array
     return np.empty(0)
 
 

@@ -9,15 +9,26 @@ from typing import Any
 import numpy as np
 
 from helpers._course import N_, _
-from helpers.exercises.calling import BLANK, Fault, Trace
+from helpers.exercises import dependence, mistakes, relations, slips
+from helpers.exercises.calling import BLANK, MOST_STEPS, Crash, Fault, Trace
 from helpers.exercises.declaration import Exercise
 from helpers.exercises.evidence import Evidence, Trial
-from helpers.exercises.mistakes import declared_mistake, declared_sign
-from helpers.exercises.outcomes import outcome, same, shape, usable
+from helpers.exercises.outcomes import Outcome, has_parts, outcome, same, shape, usable
 
 UNNAMED = N_("made a mistake that has no name yet")
 WRONG_SHAPE = N_("returned the wrong shape")
-DIAGNOSES = [declared_mistake, declared_sign]
+DECLARED = [mistakes.declared_mistake, mistakes.declared_sign]
+GENERAL = [  # the first that fits is given, so those that say most about the cause come first
+    dependence.unrepeatable,
+    relations.swapped_parts,
+    slips.structure_slip,
+    relations.simple_relation,
+    relations.constant_multiple,
+    dependence.ignored_argument,
+    relations.changed_argument,
+    dependence.ignored_rows,
+    slips.formula_slip,
+]
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,8 +62,10 @@ def judge(exercise: Exercise, function: Callable) -> Result:
         raise ValueError(f"The exercise {exercise.name!r} has no cases.")
     if not callable(function):
         return failed(Fault(_("give check the function itself, with no brackets after its name.")))
-    traces, steps = [Trace() for _case in exercise.cases], 0
-    for case, trace in zip(exercise.cases, traces):
+    traces, steps = [], 0
+    for case in exercise.cases:
+        trace = Trace(MOST_STEPS + 200 * steps)  # a slow answer needs longer on a larger case
+        traces.append(trace)
         right = outcome(exercise, exercise.solution, case, Trace())
         if isinstance(right, Fault):
             raise ValueError(f"The solution of {exercise.name!r} itself fails: {right}")
@@ -71,27 +84,38 @@ def judge(exercise: Exercise, function: Callable) -> Result:
 
 
 def _explain(evidence: Evidence) -> Fault:
+    """The cause of a failure, as nearly as it can be found, and what shows it."""
     trial, parts = evidence.failed, evidence.exercise.parts
     inputs = "".join(_line(name, value) for name, value in trial.case.items())
-    if isinstance(fault := trial.yours, Fault):
-        if fault.name == BLANK:
-            return fault
-        return Fault(f"{fault}\n" + _("The input:") + inputs, fault.name, fault.hint)
-    if diagnosis := _diagnose(evidence):
-        return diagnosis
-    if parts and not (shape(trial.yours) and len(trial.yours) == len(parts)):
+    if isinstance(trial.yours, Fault) and trial.yours.name == BLANK:
+        return trial.yours
+    if isinstance(trial.yours, Fault):
+        fault = _with_its_cause(trial.yours, evidence)
+        details = "\n" + _("The input:") + inputs
+    elif declared := _diagnose(evidence, DECLARED):
+        return declared
+    elif parts and not has_parts(trial.yours, parts):
         order = _("return {count} values, in this order: {parts}.")
         return Fault(order.format(count=len(parts), parts=", ".join(parts)), WRONG_SHAPE)
-    fault = _symptom(evidence)
-    details = "\n" + _("The smallest input that fails:") + inputs + _both_answers(evidence)
-    return Fault(f"{fault}{details}", fault.name, fault.hint)
+    else:
+        fault = _diagnose(evidence, GENERAL) or _symptom(evidence)
+        details = "\n" + _("The smallest input that fails:") + inputs + _both_answers(evidence)
+    note = dependence.global_variables(evidence.function)
+    return Fault(f"{fault}{note}{details}", fault.name, f"{fault.hint}{note}")
 
 
-def _diagnose(evidence: Evidence) -> Fault | None:
+def _with_its_cause(fault: Fault, evidence: Evidence) -> Fault:
+    """An error says what happened. Add why, if that can be found."""
+    if isinstance(fault, Crash):
+        if cause := _diagnose(evidence, [slips.structure_slip, slips.formula_slip]):
+            note = "\n" + _("The likely cause: {hint}").format(hint=cause)
+            return Fault(f"{fault}{note}", cause.name, f"{fault.hint}{note}")
+    return fault
+
+
+def _diagnose(evidence: Evidence, diagnoses: list[Callable]) -> Fault | None:
     with suppress(TimeoutError), np.errstate(all="ignore"):
-        if not evidence.exercise.observe:  # the facts have come from many calls already
-            evidence.gather()
-        for diagnosis in DIAGNOSES:
+        for diagnosis in diagnoses:
             if fault := diagnosis(evidence):
                 return fault
     return None
@@ -101,13 +125,7 @@ def _symptom(evidence: Evidence) -> Fault:
     """What can be seen of a mistake whose cause was not found."""
     yours, right, parts = evidence.failed.yours, evidence.failed.right, evidence.exercise.parts
     if shape(yours) != shape(right):
-        if parts:
-            return Fault(_("one of your values has the wrong shape."), WRONG_SHAPE)
-        problem = _("your answer has shape {yours}, but should have shape {right}.")
-        if not shape(right):
-            problem = _("your answer has shape {yours}, but should be a single number.")
-        message = problem.format(yours=shape(yours), right=shape(right))
-        return Fault(message, WRONG_SHAPE, hint=_("your answer has the wrong shape."))
+        return Fault(_("your answer has the wrong shape."), WRONG_SHAPE)
     if not usable(yours):
         problem = _("your answer holds NaN or infinity. Look for 0/0, log(0) or a huge exp.")
         return Fault(problem, N_("returned NaN or infinity"))
@@ -120,11 +138,20 @@ def _symptom(evidence: Evidence) -> Fault:
 def _both_answers(evidence: Evidence) -> str:
     yours, right, parts = evidence.failed.yours, evidence.failed.right, evidence.exercise.parts
     if not parts:
-        return _line("expected", right) + _line("yours", yours)
+        return _line("expected", right) + _line("yours", yours) + _shapes(yours, right)
     return "".join(
-        _line(f"expected {part}", theirs) + _line(f"your {part}", mine)
+        _line(f"expected {part}", theirs) + _line(f"your {part}", mine) + _shapes(mine, theirs)
         for part, theirs, mine in zip(parts, right, yours)
     )
+
+
+def _shapes(yours: Outcome, right: Outcome) -> str:
+    if shape(yours) == shape(right):
+        return ""
+    problem = _("Yours has shape {yours}, but should have shape {right}.")
+    if not shape(right):
+        problem = _("Yours has shape {yours}, but should be a single number.")
+    return "\n" + problem.format(yours=shape(yours), right=shape(right))
 
 
 def _printed(trace: Trace) -> str:

@@ -1,6 +1,6 @@
 """What a call comes to, in a form that can be compared."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from numbers import Number
@@ -47,6 +47,11 @@ def numbers(value: Any) -> np.ndarray:
 
 def shape(answer: Outcome) -> Any:
     return [part.shape for part in answer] if isinstance(answer, list) else np.shape(answer)
+
+
+def has_parts(answer: Outcome, parts: Sequence[str]) -> bool:
+    """Does the answer hold one value for each of these names?"""
+    return bool(shape(answer)) and len(answer) == len(parts)
 
 
 def same(a: Outcome, b: Outcome) -> bool:

@@ -57,9 +57,9 @@ def never_ends(theta, X, y):
         (lambda theta, X, y: theta * np.nan, "NaN"),
         (lambda theta, X, y: "0.5", "not numbers"),
         (lambda theta, X, y: (theta, X), "should have shape (2,)"),
-        (lambda theta, X, y: X.T @ (X @ theta - y) / 20, "not right yet"),
-        (lambda theta, X, y: X.T @ (X @ theta - y) / 3, "not right yet"),
-        (lambda theta, X, y: 3 * half_mse_gradient(theta, X, y), "not right yet"),  # and 3 rows
+        (lambda theta, X, y: X.T @ (X @ theta - y) / 20, "times `0.05 * len(X)`"),
+        (lambda theta, X, y: X.T @ (X @ theta - y) / 3, "times `0.3333 * len(X)`"),
+        (lambda theta, X, y: 3 * half_mse_gradient(theta, X, y), "always 3 times"),  # and 3 rows
         (np.zeros(2), "function itself"),
     ],
 )
@@ -142,7 +142,7 @@ def sgd(shuffle=lambda rng, m: rng.permutation(m), end=lambda first, size: first
 def test_slips_in_the_stochastic_loop():
     assert check("sgd_loop", sgd()).passed
     own = np.random.default_rng(5)
-    assert not check("sgd_loop", sgd(lambda rng, m: own.permutation(m))).passed
+    assert check("sgd_loop", sgd(lambda rng, m: own.permutation(m))).mistake == "did not use rng"
     assert check("sgd_loop", sgd(lambda rng, m: np.arange(m))).mistake == "did not shuffle"
     assert "where its slice ends" in check("sgd_loop", sgd(end=lambda first, size: size)).message
 

@@ -1,0 +1,299 @@
+"""Diagnoses for any exercise: the answer is the right one, changed in some simple way."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import combinations, permutations
+from typing import Any
+
+import numpy as np
+
+from helpers._course import N_, _
+from helpers.exercises.calling import Fault
+from helpers.exercises.declaration import Case
+from helpers.exercises.evidence import Evidence, Trial, as_array, like
+from helpers.exercises.outcomes import flat, has_parts, same, shape, usable
+
+SIGN = N_("got a sign wrong")
+OFF_BY_ONE = N_("were off by one")
+FACTOR = N_("were out by a constant factor")
+NO_SQUARE = N_("left out a square")
+NO_ROOT = N_("left out a square root")
+NO_ABS = N_("left out an absolute value")
+NO_SUM = N_("did not add up the entries")
+SUMMED = N_("summed where they should average")
+AVERAGED = N_("averaged where they should sum, or averaged twice")
+TRANSPOSED = N_("got a transpose wrong")
+UPSIDE_DOWN = N_("divided the wrong way round")
+REVERSED = N_("reversed an order")
+ONE_NUMBER = N_("reduced an array to one number")
+
+# For each: does (yours, right) show it, what is it called, and what is the student told?
+RELATIONS: list[tuple[Callable, str, str]] = [
+    (
+        lambda a, b: a.shape != b.shape and same(a.squeeze(), b.squeeze()),
+        N_("had the right numbers in the wrong shape"),
+        N_("{it} has the right numbers, but an axis of length 1 too many or too few."),
+    ),
+    (
+        lambda a, b: same(a, b.T),
+        TRANSPOSED,
+        N_("{it} is transposed. What should each row stand for, and each column?"),
+    ),
+    (
+        lambda a, b: same(a.ravel(), b.ravel()),
+        N_("had the right numbers in the wrong shape"),
+        N_("{it} has the right numbers, but in the wrong number of rows and columns."),
+    ),
+    (
+        lambda a, b: same(a, -b),
+        SIGN,
+        N_("{it} has the wrong sign. Is a minus sign missing, or a subtraction reversed?"),
+    ),
+    (lambda a, b: same(a, b + 1), OFF_BY_ONE, N_("{it} is one too high. Where does it start?")),
+    (lambda a, b: same(a, b - 1), OFF_BY_ONE, N_("{it} is one too low. Where does it start?")),
+    (
+        lambda a, b: same(a, b**2),
+        NO_ROOT,
+        N_("{it} is the square of the right one. Is a square root missing?"),
+    ),
+    (
+        lambda a, b: same(a, np.sqrt(b)),
+        N_("took a square root too many"),
+        N_("{it} is the square root of the right one."),
+    ),
+    (
+        lambda a, b: same(a, 1 / b),
+        UPSIDE_DOWN,
+        N_("{it} is 1 divided by the right one. Is a fraction upside down?"),
+    ),
+    (
+        lambda a, b: same(a, 1 - b),
+        N_("returned 1 minus the answer"),
+        N_("{it} is 1 minus the right one."),
+    ),
+    (
+        lambda a, b: same(a, np.abs(b)),
+        SIGN,
+        N_("{it} has the right size, but it is never negative."),
+    ),
+    (
+        lambda a, b: same(np.abs(a), b),
+        NO_ABS,
+        N_("{it} has the right size, but it should never be negative."),
+    ),
+    (
+        lambda a, b: same(a, b[::-1]) or same(a, b[..., ::-1]),
+        REVERSED,
+        N_("{it} has the right numbers, in reverse order."),
+    ),
+    (
+        lambda a, b: same(a, b.sum()) or same(a, b.mean()),
+        ONE_NUMBER,
+        N_("{it} is the sum or the mean of the right entries. Does something lack its `axis`?"),
+    ),
+    (
+        lambda a, b: any(same(a.sum(axis), b) for axis in [None, *range(a.ndim)]),
+        NO_SUM,
+        N_("{it} holds the right terms, but they still have to be added up."),
+    ),
+    (
+        lambda a, b: any(same(a.mean(axis), b) for axis in [None, *range(a.ndim)]),
+        N_("did not take the mean"),
+        N_("{it} holds the right terms, but you still have to take their mean."),
+    ),
+    (
+        lambda a, b: same(a, b[1:]) or same(a, b[..., 1:]),
+        N_("left out part of the answer"),
+        N_("{it} lacks its first entry, row or column. Where does your loop or slice start?"),
+    ),
+    (
+        lambda a, b: same(a, b[:-1]) or same(a, b[..., :-1]),
+        N_("left out part of the answer"),
+        N_("{it} lacks its last entry, row or column. Where does your loop or slice end?"),
+    ),
+    (
+        lambda a, b: any(same(a, b.round(places)) for places in range(6)) or same(a, np.trunc(b)),
+        N_("rounded the answer"),
+        N_("{it} has been rounded. Look for `round`, `//`, or an array of integers."),
+    ),
+]
+
+# What may have become of an argument: as the student would write it, as a function, and its name.
+CHANGES: list[tuple[str, Callable, str]] = [
+    ("-{}", lambda x: -x, SIGN),
+    ("{} + 1", lambda x: x + 1, OFF_BY_ONE),
+    ("{} - 1", lambda x: x - 1, OFF_BY_ONE),
+    ("2 * {}", lambda x: 2 * x, FACTOR),
+    ("{} / 2", lambda x: x / 2, FACTOR),
+    ("1 - {}", lambda x: 1 - x, N_("mixed up a share and 1 minus that share")),
+    ("1 / {}", lambda x: 1 / x, UPSIDE_DOWN),
+    ("{} ** 2", lambda x: x**2, N_("applied an argument twice")),
+    ("{}.T", lambda x: x.T, TRANSPOSED),
+    ("{}[::-1]", lambda x: np.flip(x, axis=0) if x.ndim else x, REVERSED),
+]
+
+
+@dataclass(frozen=True)
+class WrongPart:
+    """The one value, of those returned, that is wrong; or else the whole answer."""
+
+    title: str
+    trials: list[Trial]
+
+
+def wrong_part(evidence: Evidence) -> WrongPart | None:
+    """It holds only the trials that gave numbers. If they are too few, they prove nothing."""
+    parts, trials = evidence.exercise.parts, [t for t in evidence.trials if usable(t.yours)]
+    if not usable(evidence.failed.yours) or len(trials) < 2 or evidence.exercise.observe:
+        return None
+    if parts and all(has_parts(t.yours, parts) for t in trials):
+        split = {
+            part: [Trial(t.case, np.array(t.right[i]), np.array(t.yours[i])) for t in trials]
+            for i, part in enumerate(parts)
+        }
+        wrong = [part for part in parts if not all(trial.passed for trial in split[part])]
+        if len(wrong) == 1:
+            return WrongPart(_("your `{part}`").format(part=wrong[0]), split[wrong[0]])
+    if any(isinstance(t.yours, list) or isinstance(t.right, list) for t in trials):
+        return None
+    return WrongPart(_("your answer"), trials)
+
+
+def swapped_parts(evidence: Evidence) -> Fault | None:
+    """The values that are returned are right, but in another order."""
+    parts, trials = evidence.exercise.parts, evidence.trials
+    if not parts or not all(has_parts(t.yours, parts) for t in trials):
+        return None
+    for order in permutations(range(len(parts))):
+        if all(same([t.yours[i] for i in order], list(t.right)) for t in trials):
+            message = _("your values are right, but in the wrong order. Return {parts}.")
+            return Fault(message.format(parts=", ".join(parts)), N_("swapped the values returned"))
+    return None
+
+
+def simple_relation(evidence: Evidence) -> Fault | None:
+    """One of RELATIONS holds in every trial."""
+    if not (part := wrong_part(evidence)):
+        return None
+    for shows, name, message in RELATIONS:
+        try:
+            if all(shows(trial.yours, trial.right) for trial in part.trials):
+                return Fault(_(message).format(it=part.title), name)
+        except IndexError:  # a single number has no entries to leave out or reverse
+            continue
+    return None
+
+
+def constant_multiple(evidence: Evidence) -> Fault | None:
+    """The answer is the right one times a constant, or times the size of an argument."""
+    if not (part := wrong_part(evidence)):
+        return None
+    if factor := _factor(part.trials, lambda case: 1):
+        message = _(
+            "{it} is always {factor} times the right one. Check the constants in your formula."
+        )
+        return Fault(message.format(it=part.title, factor=f"{factor:.4g}"), FACTOR)
+    for code, size in _sizes(evidence.failed.case):
+        if fault := _multiple_of_size(part, code, size):
+            return fault
+    return None
+
+
+def changed_argument(evidence: Evidence) -> Fault | None:
+    """The answer would be right for other arguments."""
+    trials = [trial for trial in evidence.trials if usable(trial.yours)]
+    if not usable(evidence.failed.yours) or sum(not trial.passed for trial in trials) < 2:
+        return None
+    for change, fault in _changes(evidence.failed.case):
+        if all(same(t.yours, evidence.right(change(t.case))) for t in trials):
+            return fault
+    return None
+
+
+def _changes(case: Case) -> Iterator[tuple[Callable[[Case], Case], Fault]]:
+    """Each way to change the arguments, with what to say if it explains the answer."""
+    names = [name for name, value in case.items() if as_array(value).size]
+    for a, b in combinations(names, 2):
+        message = _("your answer would be right if `{a}` and `{b}` changed places.")
+        yield _swapping(a, b), Fault(message.format(a=a, b=b), N_("mixed up two arguments"))
+    for code, change, mistake in CHANGES:
+        for name in names:
+            message = _("your function behaves as if `{name}` were `{code}`.")
+            message = message.format(name=name, code=code.format(name))
+            yield _changing(name, change), Fault(message, mistake)
+
+
+def _swapping(a: str, b: str) -> Callable[[Case], Case]:
+    return lambda case: case | {a: case[b], b: case[a]} if a in case and b in case else case
+
+
+def _changing(name: str, change: Callable) -> Callable[[Case], Case]:
+    def changed(case: Case) -> Case:
+        array = as_array(case.get(name))
+        if not array.size or array.dtype == bool:
+            return case
+        return case | {name: like(case[name], np.asarray(change(array)))}
+
+    return changed
+
+
+def _sizes(case: Case) -> Iterator[tuple[str, Callable[[Case], int]]]:
+    """Each size of each argument: as code, and as a function of a case."""
+
+    def measure(name: str, axis: int) -> Callable[[Case], int]:
+        return lambda case: (*as_array(case.get(name)).shape, 1, 1)[axis]
+
+    def entries(name: str) -> Callable[[Case], int]:
+        return lambda case: as_array(case.get(name)).size
+
+    for name, value in case.items():
+        if as_array(value).ndim >= 1:
+            yield f"len({name})", measure(name, 0)
+        if as_array(value).ndim >= 2:
+            yield f"{name}.shape[1]", measure(name, 1)
+            yield f"{name}.size", entries(name)
+
+
+def _multiple_of_size(part: WrongPart, code: str, size: Callable[[Case], int]) -> Fault | None:
+    def told(message: str, name: str, **more: Any) -> Fault:
+        fields = {"it": part.title, "code": code, **more}
+        hint = message.format(size=f"`{code}`", **fields)
+        return Fault(message.format(size=size(part.trials[0].case), **fields), name, hint)
+
+    too_large = _factor(part.trials, size)
+    too_small = _factor(part.trials, lambda case: np.divide(1, size(case)))
+    if same(too_large, 1.0):
+        message = _(
+            "{it} is {size} times too large, a factor of `{code}`: did you sum where you should "
+            "average?"
+        )
+        return told(message, SUMMED)
+    if same(too_small, 1.0):
+        message = _(
+            "{it} is {size} times too small, a factor of `{code}`: did you average where you "
+            "should sum, or average twice?"
+        )
+        return told(message, AVERAGED)
+    one_short = _factor(part.trials, lambda case: np.divide(size(case), size(case) - 1))
+    if too_large:
+        formula = f"{too_large:.4g} * {code}"
+    elif too_small:
+        formula = f"{too_small:.4g} / {code}"
+    elif same(one_short, 1.0):
+        formula = f"{code} / ({code} - 1)"
+    else:
+        return None
+    message = _("{it} is the right one times `{formula}`. Check what you multiply and divide by.")
+    return told(message, N_("divided by the wrong number"), formula=formula)
+
+
+def _factor(trials: list[Trial], scale: Callable[[Case], float]) -> float:
+    """The `c` for which yours is always `c * scale(case)` times the right answer, or else 0."""
+    if any(shape(trial.yours) != shape(trial.right) for trial in trials):
+        return 0.0
+    yours = np.concatenate([flat(trial.yours) for trial in trials])
+    right = np.concatenate([flat(trial.right) * scale(trial.case) for trial in trials])
+    if len(np.unique(right[right != 0].round(9))) < 2:  # one number is a multiple of any other
+        return 0.0
+    factor = float(yours @ right / (right @ right))
+    return factor if same(yours, factor * right) else 0.0
