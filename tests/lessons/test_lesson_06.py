@@ -10,8 +10,8 @@ from helpers import Momentum, descend, half_mse, half_mse_gradient, widgets
 pytestmark = pytest.mark.ci
 
 
-def test_lesson_06s_slider(lesson):
-    names = lesson("06").run("start, window =")
+def test_the_momentum_slider(lesson):
+    names = lesson("06").run("initial, window =")
     problem = names["problem"]
     rates = eval(re.search(r"rates = (.*)", lesson("06").cell("widgets.momentum").source)[1])
     explorer = widgets.momentum(
@@ -27,8 +27,47 @@ def test_lesson_06s_slider(lesson):
 
 @pytest.mark.parametrize("rate", [0.1, 0.3, 1, 2.5])
 @pytest.mark.parametrize("beta", [0.5, 0.8, 0.95])
-def test_swings_shrink_by_the_root_of_beta_whatever_the_rate(rate, beta):
+def test_oscillations_shrink_by_the_root_of_beta_whatever_the_rate(rate, beta):
     parabola = half_mse, half_mse_gradient, [1], [[1]], [0]
     path = descend(*parabola, learning_rate=rate, update=Momentum(beta), max_epochs=400).path
     factor = (np.abs(path[350:]).max() / np.abs(path[50:101]).max()) ** (1 / 300)
     assert factor == pytest.approx(np.sqrt(beta), rel=0.01)
+
+
+def test_polyaks_values_win_only_in_the_long_run(lesson):
+    names = lesson("06").run("initial, window =", "beta = 0.6", "def momentum", "def polyak")
+    needed, polyak = names["updates_needed"], names["polyak"](1000)
+    assert needed(1000, 0.003, 0.9) < needed(1000, *polyak)
+    for rate, beta in [(0.003, 0.9), (0.0037, 0.9), (0.003, 0.89), (0.002, 0.92), (0.0035, 0.85)]:
+        assert needed(1000, *polyak, 1e-100) < needed(1000, rate, beta, 1e-100)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("0.19, 20", "0.1, 35"),
+        ("[8.0, 6.0]", "[-4.0, 1.0]"),
+        ("beta = 0.6", "beta = 0.3"),
+        ("0.05, 0.8", "0.03, 0.5"),
+        ("0.9, 0.999", "0.5, 0.9"),
+        ('0.8, "update"', '0.1, "update"'),
+    ],
+)
+def test_descend_agrees_after_a_setting_is_changed(lesson, capsys, old, new):
+    optimisers = lesson("06")
+    (cell,) = [c for c in optimisers.notebook.cells if c.cell_type == "code" and old in c.source]
+    cell.source = cell.source.replace(old, new)
+    optimisers.run("initial, window =", "def momentum", "descend agrees")
+    assert capsys.readouterr().out == "descend agrees: True\n" * 3
+
+
+@pytest.mark.parametrize("tilt", [0.2, 0.5, 0.8])
+def test_only_momentum_crosses_the_hill(lesson, tilt):
+    optimisers = lesson("06")
+    cell = optimisers.cell("tilt = ")
+    cell.source = cell.source.replace("tilt = 0.5", f"tilt = {tilt}")
+    names = optimisers.run("initial, window =", "tilt = ", "places = ", "def roll")
+    left, hill, right = np.sort(np.roots([1, 0, -2, tilt]))
+    own_side = np.where(names["places"] < hill, left, right)
+    assert np.allclose(names["endings"]["plain"], own_side, atol=1e-3)
+    assert not np.allclose(names["endings"]["momentum"], own_side, atol=1)

@@ -14,21 +14,21 @@ HEALTHY = {
     3: "all(np.all(np.diff(curve) < 0) for curve in losses_3.values())",
     4: "np.isclose(half_mse(path_4[-1], A, y), 0.55, atol=0.01)"
     " and 5 < plt.gcf().axes[1].lines[0].get_ydata().min() < 7",
-    5: "accuracy(theta_5, D[1000:], labels[1000:]) > 0.93",
-    6: "accuracy(theta_6, prepare(wines[box]), kinds[box]) == 1",
+    5: "accuracy(theta_5, D[m:], labels[m:]) > 0.93",
+    6: "accuracy(theta_6, preprocess(wines[box]), kinds[box]) == 1",
     7: "0.4 < np.mean(shuffled) < 0.6 and study(measurements, ill) < 0.4",
 }
 
 
 @pytest.mark.parametrize("patient", HEALTHY)
-@pytest.mark.parametrize("mended", [False, True])
-def test_each_mend_cures_its_patient_just_as_it_is_written(lesson, patient, mended):
+@pytest.mark.parametrize("fixed", [False, True])
+def test_each_fix_cures_its_patient_just_as_it_is_written(lesson, patient, fixed):
     clinic = lesson("07")
     cells = clinic.notebook.cells
     diagnosis = clinic.cell(f"Diagnosis {patient}")
     ward = cells[cells.index(clinic.cell(f"## Patient {patient}")) : cells.index(diagnosis)]
-    for old, new in re.findall("`([^`]+)` to `([^`]+)`", diagnosis.source.split("Mend")[1])[::-1]:
+    for old, new in re.findall("`([^`]+)` to `([^`]+)`", diagnosis.source.split("Fix")[1])[::-1]:
         (cell,) = [c for c in ward if old in c.source and not c.source.startswith("# Test")]
-        cell.source = cell.source.replace(old, new) if mended else cell.source
+        cell.source = cell.source.replace(old, new) if fixed else cell.source
     names = clinic.run("def train", "load_wine(", *(cell.source for cell in ward))
-    assert eval(HEALTHY[patient], names | {"plt": plt}) == mended
+    assert eval(HEALTHY[patient], names | {"plt": plt}) == fixed
