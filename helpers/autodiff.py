@@ -58,9 +58,12 @@ def unbroadcast(g: Array, shape: tuple) -> Array:
     """An entry that broadcasting copied was used many times, so add up its copies' gradients."""
     if g.shape == shape:
         return g
-    padded = (1,) * (g.ndim - len(shape)) + shape
-    copied = tuple(axis for axis, size in enumerate(padded) if size == 1)
-    return g.sum(copied).reshape(shape)
+    while g.ndim > len(shape):  # axes that broadcasting put in front
+        g = g.sum(axis=0)
+    for axis, size in enumerate(shape):
+        if size == 1:  # an axis that it may have stretched
+            g = g.sum(axis, keepdims=True)
+    return g
 
 
 def backward(result: Node) -> list[Node]:
