@@ -142,17 +142,17 @@ def time_explorers() -> None:
 def compare_networks() -> None:
     row(["network", "ours", "MLPClassifier", "ratio"], header=True)
     lesson = run_lesson("11")[0]
-    tasks = {(2, 8, 2): (lesson["X"], lesson["labels"]), (64, 32, 10): lesson["data"]}
+    tasks = {(2, 8, 2): (lesson["X"], lesson["labels"]), (64, 32, 10): lesson["digit_training"]}
     for shape, data in tasks.items():
-        loss, start = partial(lesson["loss"], shape=shape), lesson["random_start"](0, 1, shape)
+        loss, start = partial(lesson["loss"], shape=shape), lesson["initialise"](shape, 0)
         settings: dict = {
             "learning_rate": 0.01,
-            "batch_size": 50,
+            "batch_size": lesson["batch_size"],
             "update": Adam(),
             "max_epochs": 20,
         }
         ours = partial(descend, loss, grad(loss), start, *data, **settings)
-        theirs = partial(lesson["their_network"], *data, shape[1], 0.01, 20, 0)
+        theirs = partial(lesson["their_network"], shape, 0, *data, 0.01, 20)
         compare("-".join(map(str, shape)), ours, theirs)
 
 
