@@ -1,123 +1,193 @@
 """The folder that `gd-grade` keeps. It is an nbgrader course, so Formgrader opens it."""
 
-import hashlib
-import json
-import re
 import warnings
-from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import nbformat
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
-from nbgrader import preprocessors as steps
-from nbgrader.api import Grade, Gradebook
-from nbgrader.nbgraderformat import ValidationError
+from nbgrader import api, utils
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import URL, create_engine
 
 from gd_course.files import write_whole
-from gd_course.grading.handout import STUB, blank, quiet
-from gd_course.grading.submission import grade_id, is_test
+from gd_course.grading.handout import STUB
+from gd_course.grading.problem_set import ProblemSet, Slot, grade_id
+from gd_course.grading.submission import Submission
 
-COURSE, ASSIGNMENT, NOTEBOOK, LEDGER = "gradient-descent", "homework", "answers", "gd-grade.json"
-
-
-def digest(*parts: bytes) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()
-
-
-def student_id(file_name: str) -> str:
-    """The name, if it is safe in a path and an address; else one that is, and is still unique."""
-    name = file_name.removesuffix(".ipynb")
-    safe = re.sub(r"[^\w-]+", "_", name)[:60]
-    return name if safe == name != file_name else f"{safe}-{digest(ascii(file_name).encode())[:6]}"
+COURSE, ASSIGNMENT, NOTEBOOK = "gradient-descent", "homework", "answers"
+SETTINGS = f"""c.CourseDirectory.course_id = {COURSE!r}
+c.ClearSolutions.code_stub = {{"python": {STUB!r}}}
+"""
+RELATIVE_URL = 'c.CourseDirectory.db_url = "sqlite:///gradebook.db"\n'
 
 
-def is_waiting(grade: Grade, notebook: NotebookNode) -> bool:
+def is_waiting(grade: api.Grade, notebook: NotebookNode) -> bool:
     """Has this answer no mark yet, or has it changed since it was marked?"""
     changed = grade.name in notebook.metadata.get("gd_changed", [])
     return bool(grade.needs_manual_grade) and (grade.manual_score is None or changed)
 
 
 class Marks:
-    """nbgrader's gradebook holds the marks. Beside it, `ledger` says what became of each file."""
+    """nbgrader's gradebook, and each student's notebook as handed in and as graded."""
 
-    def __init__(self, folder: Path, solutions: Path) -> None:
-        self.folder, self.url = folder, f"sqlite:///{folder / 'gradebook.db'}"
-        self.solutions = nbformat.read(solutions, 4)
-        if not any("### BEGIN" in cell.source for cell in self.solutions.cells if grade_id(cell)):
-            raise ValueError(f"{solutions} has no nbgrader solutions or hidden tests in it.")
-        self.ledger: dict = {"set": solutions.stem, "files": {}}
-        if (folder / LEDGER).exists():
-            self.ledger = json.loads((folder / LEDGER).read_bytes())
-        elif folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
-            raise ValueError(f"{folder} holds other files. Give --out a new folder.")
-        if self.ledger["set"] != solutions.stem:
-            raise ValueError(f"{folder} holds the marks for {self.ledger['set']}. Use another.")
-        sources = json.dumps([cell.source for cell in self.solutions.cells]).encode()
-        modules = [path.read_bytes() for path in sorted(solutions.parent.glob("*.py"))]
-        self.tests = digest(sources, version("gradient-descent-course").encode(), *modules)
-        self.save()
-        self.handout = self._generate()
+    def __init__(self, folder: Path, problems: ProblemSet) -> None:
+        self.folder, self.problems = folder, problems
+        self.database = folder / "gradebook.db"
+        self.url: Any = URL.create("sqlite", database=str(self.database))
 
-    def save(self) -> None:
-        write_whole(self.folder / LEDGER, json.dumps(self.ledger, indent=1).encode())
-
-    def open(self) -> Gradebook:
+    def open(self) -> api.Gradebook:
         warnings.filterwarnings("ignore", "Object of type .* not in session")  # nbgrader's own
-        return Gradebook(self.url, COURSE)
+        return api.Gradebook(self.url, COURSE)
 
     def path(self, student: str, step: str = "autograded") -> Path:
         return self.folder / step / student / ASSIGNMENT / f"{NOTEBOOK}.ipynb"
 
-    def record(self, student: str, notebook: NotebookNode) -> None:
-        """Let nbgrader score the notebook. Marks given by hand stay."""
-        old = nbformat.read(self.path(student), 4) if self.path(student).exists() else notebook
-        before, now = _work(old), _work(notebook)
-        with self.open() as book:
-            book.update_or_create_student(student)
-            grades = book.update_or_create_submission(ASSIGNMENT, student).notebooks[0].grades
-            notebook.metadata.gd_changed = [
-                grade.name
-                for grade in grades
-                if grade.manual_score is not None
-                and (before.get(grade.name) != now.get(grade.name) or is_waiting(grade, old))
-            ]
-        where = {
-            "notebook": NOTEBOOK,
-            "assignment": ASSIGNMENT,
-            "student": student,
-            "db_url": self.url,
-        }
-        steps.SaveAutoGrades(log=quiet()).preprocess(notebook, {"nbgrader": where})
-        with self.open() as book:  # nbgrader asks for every mark again; ask only for changed work
-            for grade in book.find_submission_notebook(NOTEBOOK, ASSIGNMENT, student).grades:
-                grade.needs_manual_grade = is_waiting(grade, notebook)
-            book.db.commit()
-        for step in ("submitted", "autograded"):
-            write_whole(
-                self.path(student, step), nbformat.writes(notebook).encode(errors="replace")
-            )
+    def graded_notebook(self, student: str) -> NotebookNode:
+        return nbformat.reader.reads(self.path(student).read_text(encoding="utf-8"))
 
-    def _generate(self) -> NotebookNode:
-        """Register the cells and their points, and make the notebook that students fill in."""
-        write_whole(self.path(".", "source"), nbformat.writes(self.solutions).encode())
-        stub = {"python": STUB}
-        settings = (
-            f"c.CourseDirectory.course_id = {COURSE!r}\nc.ClearSolutions.code_stub = {stub}\n"
-        )
-        if not (self.folder / "nbgrader_config.py").exists():
-            write_whole(self.folder / "nbgrader_config.py", settings.encode())
+    def prepare(self) -> None:
+        """Register the cells and their points, and write the notebook that students fill in."""
+        if not self.database.exists():
+            self._create()
         with self.open() as book:
             book.update_or_create_assignment(ASSIGNMENT)
-        where = {"notebook": NOTEBOOK, "assignment": ASSIGNMENT, "db_url": self.url}
+            notebook = book.update_or_create_notebook(NOTEBOOK, ASSIGNMENT)
+            self._drop_cells(book, notebook)
+            self._add_cells(book, notebook)
+        config = self.folder / "nbgrader_config.py"
+        settings = config.read_bytes() if config.exists() else SETTINGS.encode()
+        if set("%?") & set(str(self.folder)) and b"db_url" not in settings:
+            settings += b"\n" + RELATIVE_URL.encode()  # Formgrader would misread the full path
+        write_whole(config, settings)
+        _write(self.path(".", "source"), self.problems.solutions)
+        _write(self.folder / "handout.ipynb", self.problems.handout)
+
+    def is_marked(self, student: str) -> bool:
+        """Has the teacher given this student any mark or comment?"""
+        with self.open() as book:
+            try:
+                graded = book.find_submission_notebook(NOTEBOOK, ASSIGNMENT, student)
+            except api.MissingEntry:
+                return False
+            return _by_hand(graded.grades, graded.comments)
+
+    def shelve(self, student: str, away: bool = True) -> None:
+        """Take a student off Formgrader's lists, or put them back. Their marks stay."""
+        shown, hidden = self.path(student), self.path(student, "removed")
+        source, target = (shown, hidden) if away else (hidden, shown)
+        if source.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(target)
+        if away:
+            (self.folder / "feedback" / f"{student}.html").unlink(missing_ok=True)
+
+    def record(
+        self,
+        student: str,
+        content: bytes,
+        work: Submission,
+        notebook: NotebookNode,
+        scores: dict[Slot, float | None],
+    ) -> None:
+        """Save the automatic scores. A mark given by hand stays, and is listed if it is stale."""
+        old = self.graded_notebook(student) if self.path(student).exists() else notebook
+        changed = self._changed(student, work, old)
+        with self.open() as book:
+            book.update_or_create_student(student)
+            graded = book.update_or_create_submission(ASSIGNMENT, student).notebooks[0]
+            grades = {grade.name: grade for grade in graded.grades}
+            notebook.metadata.gd_changed = stale = []
+            for slot, score in scores.items():
+                grade = grades[slot.name]
+                if grade.manual_score is None:
+                    grade.needs_manual_grade = score is None
+                elif slot in changed or is_waiting(grade, old):
+                    grade.needs_manual_grade = True
+                    stale.append(slot.name)
+                else:
+                    grade.needs_manual_grade = False
+                grade.auto_score = score
+            blank = {slot.name for slot in work.written if scores[slot] == 0}
+            for comment in graded.comments:
+                comment.auto_comment = "No response." if comment.name in blank else None
+            book.db.commit()
+        _write(self.path(student), notebook)
+        write_whole(self.path(student, "submitted"), content)
+
+    def _changed(self, student: str, work: Submission, old: NotebookNode) -> list[Slot]:
+        """The cells whose work, test or points are not what they were when last graded."""
+        slots = [slot for slot in self.problems.slots if slot.has_marks]
         try:
-            handout = blank(self.solutions, {"nbgrader": where})
-        except (RuntimeError, ValidationError) as error:
-            raise ValueError(f"nbgrader cannot use the solutions: {error}") from error
-        write_whole(self.folder / "handout.ipynb", nbformat.writes(handout).encode())
-        return handout
+            before = Submission(self.path(student, "submitted").read_bytes(), self.problems)
+        except (OSError, ValueError):
+            return slots
+        cells = {grade_id(cell): cell for cell in old.cells}
+
+        def is_same(slot: Slot) -> bool:
+            cell = cells.get(slot.name)
+            if not cell or float(cell.metadata.nbgrader.get("points", 0)) != slot.points:
+                return False
+            same_test = not slot.is_test or cell.source == slot.solved
+            return same_test and before.work(slot) == work.work(slot)
+
+        return [slot for slot in slots if not is_same(slot)]
+
+    def _create(self) -> None:
+        """nbgrader would do this by running `alembic`, which need not be on the PATH."""
+        engine = create_engine(self.url)
+        api.Base.metadata.create_all(engine)
+        with engine.begin() as connection:
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+        engine.dispose()
+
+    def _drop_cells(self, book: api.Gradebook, notebook: api.Notebook) -> None:
+        """Forget the cells that the solutions no longer have, unless that would lose marks."""
+        kinds = [
+            (notebook.grade_cells, utils.is_grade),
+            (notebook.solution_cells, utils.is_solution),
+            (notebook.task_cells, utils.is_task),
+        ]
+        dropped = []
+        for cells, is_kind in kinds:
+            names = {slot.name for slot in self.problems.slots if is_kind(slot.cell)}
+            dropped += [cell for cell in cells if cell.name not in names]
+        if marked := sorted({c.name for c in dropped if _by_hand(c.grades, c.comments)}):
+            raise ValueError(
+                f"The solutions no longer have {', '.join(marked)}, which you have marked. "
+                "Put it back, with 0 points if it should not count, or give --out a new folder."
+            )
+        for cell in dropped:
+            for entry in [*cell.grades, *cell.comments, cell]:
+                book.db.delete(entry)
+        book.db.commit()
+
+    def _add_cells(self, book: api.Gradebook, notebook: api.Notebook) -> None:
+        """Each cell, and a place for its mark and its comment in every submission."""
+        wanted = []
+        for slot in self.problems.slots:
+            where = (slot.name, NOTEBOOK, ASSIGNMENT)
+            worth = {"max_score": slot.points, "cell_type": slot.cell.cell_type}
+            if utils.is_grade(slot.cell):
+                wanted.append((api.Grade, book.update_or_create_grade_cell(*where, **worth)))
+            if utils.is_solution(slot.cell):
+                wanted.append((api.Comment, book.update_or_create_solution_cell(*where)))
+            if utils.is_task(slot.cell):
+                task = book.update_or_create_task_cell(*where, **worth)
+                wanted += [(api.Grade, task), (api.Comment, task)]
+        for kind, cell in wanted:
+            have = {entry.notebook_id for entry in book.db.query(kind).filter_by(cell_id=cell.id)}
+            lacking = [graded.id for graded in notebook.submissions if graded.id not in have]
+            book.db.add_all(kind(cell_id=cell.id, notebook_id=graded) for graded in lacking)
+        book.db.commit()
 
 
-def _work(notebook: NotebookNode) -> dict[str, str]:
-    """What each mark is for: a written answer, or for a test, all the code."""
-    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
-    return {grade_id(cell): code if is_test(cell) else cell.source for cell in notebook.cells}
+def _by_hand(grades: list[api.Grade], comments: list[api.Comment]) -> bool:
+    marked = any(grade.manual_score is not None or grade.extra_credit for grade in grades)
+    return marked or any(comment.manual_comment for comment in comments)
+
+
+def _write(path: Path, notebook: NotebookNode) -> None:
+    write_whole(path, nbformat.v4.writes(notebook).encode(errors="replace"))

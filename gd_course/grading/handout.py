@@ -21,14 +21,13 @@ INSTRUCTIONS = N_(
 )
 
 
-def blank(solutions: NotebookNode, gradebook: dict | None = None) -> NotebookNode:
+def blank(solutions: NotebookNode) -> NotebookNode:
     """The notebook that students fill in, by the steps of `nbgrader generate_assignment`."""
     notebook, config = deepcopy(solutions), Config(ClearSolutions={"code_stub": {"python": STUB}})
     clearing = [steps.CheckCellMetadata, steps.LockCells, steps.ClearSolutions, steps.ClearOutput]
-    saving = [steps.ComputeChecksums, steps.SaveCells] if gradebook else []
     hiding = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
-    for step in clearing + saving + hiding:
-        notebook = step(config=config, log=quiet()).preprocess(notebook, gradebook or {})[0]
+    for step in clearing + hiding:
+        notebook = step(config=config, log=quiet()).preprocess(notebook, {})[0]
     with speaking(notebook.metadata.get("gd_language", "en")):
         _address_to_students(notebook)
     return notebook

@@ -2,130 +2,228 @@
 
 import re
 from collections import defaultdict
-from html import escape
+from dataclasses import dataclass, field
 from typing import Any
 
-import nbformat
 import pandas as pd
 
 from gd_course.files import write_whole
-from gd_course.grading.gradebook import ASSIGNMENT, NOTEBOOK, Marks, digest, is_waiting, student_id
-from gd_course.grading.submission import grade_id, is_test, verdict
+from gd_course.grading.gradebook import ASSIGNMENT, NOTEBOOK, Marks, is_waiting
+from gd_course.grading.ledger import Ledger, Row, digest
+from gd_course.grading.pages import element, page, table
+from gd_course.grading.problem_set import ProblemSet, Slot
 from gd_course.translation import speaking
 from helpers._course import _
 from helpers._spreadsheet import as_text
 
-STYLE = (
-    "body{font:16px/1.4 sans-serif;max-width:52em;margin:2em auto;padding:0 1em}"
-    "pre{white-space:pre-wrap;background:#f3f3f3;padding:.6em}h2{font-size:1.1em;margin:1.2em 0 0}"
-)
+COLUMNS = ["student", "file", "total", "out of", "unmarked", "to mark", "note", "number", "late"]
 
 
-def write_all(marks: Marks) -> pd.DataFrame:
+@dataclass
+class Student:
+    """All that the reports say about one row."""
+
+    name: str
+    row: Row
+    notes: list[str]
+    language: str
+    total: float | None = None
+    marks: dict[str, float | None] = field(default_factory=dict)
+    """By cell. None for a written answer that has never been marked."""
+    waiting: list[str] = field(default_factory=list)
+    comments: dict[str, str] = field(default_factory=dict)
+    feedback: dict = field(default_factory=dict)
+
+
+def write_all(marks: Marks, ledger: Ledger) -> pd.DataFrame:
     """Write every report afresh, from the gradebook. Return the table of marks."""
-    rows = []
-    mistakes: dict = defaultdict(lambda: defaultdict(set))  # name -> problem -> files
-    files = marks.ledger["files"]
+    problems, names, students = marks.problems, ledger.names(), []
     with marks.open() as book:
-        for file, entry in sorted(files.items()):
-            name, student, notes = file.removesuffix(".ipynb"), student_id(file), [entry["note"]]
-            if (twin := re.sub(r" ?\(\d+\)(?=\.ipynb$)", "", file)) != file and twin in files:
-                notes.append(f"may be the same student as {twin}")
-            row: dict[str, Any] = {"student": name, "file": file, "total": None, "out of": None}
-            row |= {"unmarked": None, "to mark": "", "note": ""}
-            parts = [("p", entry["note"])]
-            if entry["graded"]:
-                graded = book.find_submission_notebook(NOTEBOOK, ASSIGNMENT, student)
-                notebook = nbformat.read(marks.path(student), 4)
-                grades = {grade.name: grade for grade in graded.grades}
-                cells = [cell for cell in notebook.cells if grade_id(cell) in grades]
-                waiting = [grade_id(c) for c in cells if is_waiting(grades[grade_id(c)], notebook)]
-                if any(grades[problem].manual_score is not None for problem in waiting):
-                    notes.append("changed after you marked it; your earlier mark still counts")
-                row |= {"total": graded.score, "out of": graded.max_score, "unmarked": len(waiting)}
-                row |= {"to mark": " ".join(waiting)}
-                for cell in cells:
-                    grade = grades[grade_id(cell)]
-                    row[f"[{grade.name}]"] = _mark(grade)
-                    if is_test(cell) and (mistake := verdict(cell)[0]):
-                        mistakes[mistake][grade.name.removesuffix("-test")].add(file)
-                with speaking(notebook.metadata.gd_language):
-                    parts = _feedback(notebook, graded)
-            rows.append(row | {"note": "; ".join(filter(None, notes))})
-            write_whole(marks.folder / "feedback" / f"{student}.html", _page(name, parts))
-    table = pd.DataFrame(rows, columns=None if rows else ["student", "total", "unmarked", "note"])
-    _write_table(marks, table)
-    with speaking(marks.solutions.metadata.get("gd_language", "en")):
-        title = _("Class report: {name}").format(name=marks.ledger["set"])
-        write_whole(marks.folder / "report.html", _page(title, _report(table, mistakes)))
-    return table
+        for row, twins in ledger.twins().items():
+            notes = [row.note, row.others]
+            notes += [f"may be the same student as {twin.file}" for twin in twins[:3]]
+            students.append(Student(names[row], row, list(filter(None, notes)), problems.language))
+            if row.graded:
+                graded = book.find_submission_notebook(NOTEBOOK, ASSIGNMENT, row.id)
+                _read_marks(students[-1], graded, marks)
+    for student in students:
+        with speaking(student.language):
+            content = page(student.name, student.language, _feedback(student, problems))
+        write_whole(marks.folder / "feedback" / f"{student.row.id}.html", content)
+    with speaking(problems.language):
+        title = _("Class report: {name}").format(name=ledger.name)
+        content = page(title, problems.language, _report(students, problems))
+    write_whole(marks.folder / "report.html", content)
+    grades = _table(students, problems)
+    _write_table(grades, marks, ledger)
+    return grades
 
 
-def _mark(grade: Any) -> float | None:
-    """None for a written answer that has never been marked."""
-    return None if grade.needs_manual_grade and grade.manual_score is None else grade.score
-
-
-def _feedback(notebook: Any, graded: Any) -> list[tuple[str, str]]:
+def _read_marks(student: Student, graded: Any, marks: Marks) -> None:
+    notebook = marks.graded_notebook(student.row.id)
+    student.language, student.feedback = (
+        notebook.metadata.gd_language,
+        notebook.metadata.gd_feedback,
+    )
+    student.comments = {c.name: c.manual_comment for c in graded.comments if c.manual_comment}
+    student.total = graded.score
     grades = {grade.name: grade for grade in graded.grades}
-    comments = {comment.name: comment.manual_comment for comment in graded.comments}
-    parts = [("p", f"{graded.score:g} / {graded.max_score:g}")]
-    for cell in notebook.cells:
-        if grade := grades.get(name := grade_id(cell)):
-            mark = _mark(grade)
-            score = _("not marked yet") if mark is None else f"{mark:g} / {grade.max_score:g}"
-            parts.append(("h2", f"{name.removesuffix('-test')}: {score}"))
-            parts.append(("pre", verdict(cell)[1] if is_test(cell) else cell.source))
-        if comments.get(name):
-            parts.append(
-                ("p", _("Your teacher says, about {name}: ").format(name=name) + comments[name])
-            )
+    for grade in (grades[slot.name] for slot in marks.problems.slots if slot.has_marks):
+        never_marked = grade.needs_manual_grade and grade.manual_score is None
+        student.marks[grade.name] = None if never_marked else grade.score
+        if is_waiting(grade, notebook):
+            student.waiting.append(grade.name)
+    if any(student.marks[name] is not None for name in student.waiting):
+        student.notes.append("changed after you marked it; your earlier mark still counts")
+
+
+def _parts(problems: ProblemSet) -> dict[int, list[Slot]]:
+    """The answers and tests of each problem that has any."""
+    parts = defaultdict(list)
+    for slot in problems.slots:
+        if slot.has_marks or slot.is_answer:
+            parts[slot.problem].append(slot)
     return parts
 
 
-def _report(table: pd.DataFrame, mistakes: dict) -> list[tuple[str, str]]:
-    graded = table.dropna(subset="total")
-    summary = _("{graded} of {files} files were graded. {unmarked} answers are waiting for you.")
-    counts = {"graded": len(graded), "files": len(table), "unmarked": int(graded["unmarked"].sum())}
-    parts = [("p", summary.format(**counts)), ("h2", _("The commonest mistakes"))]
-    students = {mistake: len(set().union(*where.values())) for mistake, where in mistakes.items()}
-    for mistake in sorted(students, key=lambda name: (-students[name], name))[:15]:
-        line = _("{count} of {total} {mistake}").format(
-            count=students[mistake], total=len(graded), mistake=_name(mistake)
-        )
-        where = ", ".join(f"{problem}: {len(who)}" for problem, who in mistakes[mistake].items())
-        parts.append(("p", f"{line} ({where})"))
-    means = graded.filter(regex=r"^\[").dropna(axis=1).mean().dropna()  # once it is all marked
-    parts.append(("h2", _("The mean mark for each problem")))
-    parts.append(("p", ", ".join(f"{name[1:-1]} {mean:.1f}" for name, mean in means.items())))
-    if failed := table["student"][table["total"].isna()].tolist():
-        parts += [("h2", _("Not graded; see grades.csv")), ("p", ", ".join(failed))]
+def _title(heading: str, problem: int, problems: ProblemSet) -> str:
+    """A heading as plain text, with a number."""
+    text = re.sub(r"[`$]|\*\*", "", heading.lstrip("#")).strip()
+    number = list(_parts(problems)).index(problem) + 1
+    if not text:
+        return _("Problem {number}").format(number=number)
+    return text if re.match(r"\D{0,12}\d", text) else f"{number}. {text}"
+
+
+def _out_of(mark: float | None, slots: list[Slot]) -> str:
+    return f"{mark or 0:g} / {sum(slot.points for slot in slots):g}"
+
+
+def _feedback(student: Student, problems: ProblemSet) -> list[str]:
+    if student.total is None:
+        words = _("Your file could not be graded. Please speak to your teacher.")
+        return [element("p", words), element("pre", student.row.note.partition(";")[0])]
+    parts = [element("p", _("Total: {marks}").format(marks=_out_of(student.total, problems.slots)))]
+    if None in student.marks.values():
+        parts.append(element("p", _("Some answers are not marked yet, so your total may rise.")))
+    for problem, slots in _parts(problems).items():
+        parts += _problem_feedback(student, problem, slots, problems)
+    told = student.feedback["words"].values()
+    if errors := [error for error in student.feedback["errors"] if error not in told]:
+        parts.append(element("h2", _("Errors when your notebook was run")))
+        parts += [element("pre", error) for error in errors]
+    return parts
+
+
+def _problem_feedback(
+    student: Student, problem: int, slots: list[Slot], problems: ProblemSet
+) -> list[str]:
+    title = _title(student.feedback["titles"][str(problem)], problem, problems)
+    marks = [student.marks[slot.name] for slot in slots if slot.has_marks]
+    if marks:
+        total = sum(mark for mark in marks if mark)
+        title += ": " + (_("not marked yet") if None in marks else _out_of(total, slots))
+    parts = [element("h2", title)]
+    for slot in (slot for slot in slots if slot.has_marks):
+        mark, words = student.marks[slot.name], student.feedback["words"].get(slot.name, "")
+        score = "" if len(marks) == 1 or mark is None else f" ({_out_of(mark, [slot])})"
+        if slot.is_test:
+            failed = slot.name in student.feedback["mistakes"]
+            label = (
+                _("Your code did not pass the test") if failed else _("Your code passed the test")
+            )
+            parts += [element("p", label + score), element("pre", words)]
+        elif slot.is_written:
+            label = _("Your answer") if words else _("No answer was found.")
+            parts += [element("p", label + score), element("blockquote", words)]
+    for comment in (student.comments[s.name] for s in slots if s.name in student.comments):
+        parts.append(element("blockquote", _("Your teacher says:") + f"\n{comment}", "comment"))
+    return parts
+
+
+def _report(students: list[Student], problems: ProblemSet) -> list[str]:
+    graded = [student for student in students if student.total is not None]
+    summary = _("{graded} of {total} students were graded. Answers waiting for you: {unmarked}.")
+    unmarked = sum(len(student.waiting) for student in graded)
+    parts = [
+        element("p", summary.format(graded=len(graded), total=len(students), unmarked=unmarked))
+    ]
+    if graded:
+        parts += [element("h2", _("The mean mark for each problem")), _means(graded, problems)]
+        parts += _mistakes(graded, problems)
+    if noted := [student for student in students if student.notes]:
+        parts.append(element("h2", _("Notes to read before you return the marks")))
+        for student in noted:
+            parts += [element("p", student.name), element("p", "; ".join(student.notes), "names")]
+    return parts
+
+
+def _means(graded: list[Student], problems: ProblemSet) -> str:
+    """A mean is over the students whose answers to that problem are all marked."""
+    groups = [(_title(problems.titles[p], p, problems), s) for p, s in _parts(problems).items()]
+    rows = []
+    for title, slots in [*groups, (_("All problems"), problems.slots)]:
+        names = [slot.name for slot in slots if slot.has_marks]
+        marks = pd.DataFrame([student.marks for student in graded], dtype=float)[names].dropna()
+        if names:
+            mean = f"{marks.sum(axis=1).mean():.1f}" if len(marks) else "–"
+            most = sum(slot.points for slot in slots)
+            rows.append([title, f"{mean} / {most:g}", str(len(marks))])
+    return table([_("Problem"), _("Mean mark"), _("Marked")], rows)
+
+
+def _mistakes(graded: list[Student], problems: ProblemSet) -> list[str]:
+    who: dict[str, dict[int, list[Student]]] = defaultdict(lambda: defaultdict(list))
+    for test in problems.tests:
+        for student in graded:
+            mistake = student.feedback["mistakes"].get(test.name)
+            if mistake and student not in who[mistake][test.problem]:
+                who[mistake][test.problem].append(student)
+    counts = {
+        m: len({s.row for group in where.values() for s in group}) for m, where in who.items()
+    }
+    parts = [element("h2", _("The commonest mistakes"))] if who else []
+    for mistake in sorted(counts, key=lambda name: (-counts[name], name)):
+        line = _("{count} of {total} {mistake}")
+        line = line.format(count=counts[mistake], total=len(graded), mistake=_name(mistake))
+        parts.append(element("h3", line))
+        for problem, group in who[mistake].items():
+            title = _title(problems.titles[problem], problem, problems)
+            names = ", ".join(student.name for student in group)
+            parts.append(element("p", f"{title}: {names}", "names"))
     return parts
 
 
 def _name(mistake: str) -> str:
-    error = mistake.removeprefix("raised ")
-    return _(mistake) if error == mistake else _("raised {error}").format(error=error)
+    if raised := re.fullmatch(r"raised (\w+)", mistake):
+        return _("raised {error}").format(error=raised[1])
+    return _(mistake)
 
 
-def _page(title: str, parts: list[tuple[str, str]]) -> bytes:
-    body = "\n".join(
-        f"<{tag}>{escape(text)}</{tag}>" for tag, text in [("h1", title), *parts] if text
-    )
-    head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{STYLE}</style>'
-    return f"<!doctype html>\n{head}\n{body}\n".encode(errors="replace")
+def _table(students: list[Student], problems: ProblemSet) -> pd.DataFrame:
+    rows = []
+    for student in students:
+        who = student.row.sender
+        row: dict[str, Any] = {"student": student.name, "file": student.row.file}
+        row |= {"note": "; ".join(student.notes), "number": who.number, "late": who.late}
+        if student.total is not None:
+            row |= {"total": student.total, "out of": sum(slot.points for slot in problems.slots)}
+            row |= {"unmarked": len(student.waiting), "to mark": " ".join(student.waiting)}
+            row |= {f"[{name}]": mark for name, mark in student.marks.items()}
+        rows.append(row)
+    cells = [f"[{slot.name}]" for slot in problems.slots if slot.has_marks]
+    return pd.DataFrame(rows, columns=COLUMNS + cells)
 
 
-def _write_table(marks: Marks, table: pd.DataFrame) -> None:
+def _write_table(grades: pd.DataFrame, marks: Marks, ledger: Ledger) -> None:
     """Excel needs the "-sig" to read Chinese. A table that the teacher has edited is kept."""
     path = marks.folder / "grades.csv"
-    content = (
-        table.map(as_text).to_csv(index=False, float_format="%g").encode("utf-8-sig", "replace")
-    )
-    if path.exists() and (edited := digest(path.read_bytes())) != marks.ledger.get("table"):
+    text = grades.map(as_text).to_csv(index=False, float_format="%g")
+    content = text.encode("utf-8-sig", "replace")
+    if path.exists() and (edited := digest(path.read_bytes())) != ledger.table:
         kept = path.with_name(f"grades-edited-{edited[:6]}.csv")
         write_whole(kept, path.read_bytes())
         print(f"You had edited grades.csv, so it is kept as {kept.name}")
     write_whole(path, content)
-    marks.ledger["table"] = digest(content)
-    marks.save()
+    ledger.table = digest(content)
+    ledger.save()

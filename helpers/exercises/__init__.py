@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 
 from helpers._course import exercise_bank
 from helpers.exercises.declaration import Exercise, Mistake
@@ -20,8 +21,15 @@ def check(name: str | Exercise, function: Callable) -> Result:
         known = ", ".join(exercise_bank())
         raise ValueError(f"There is no exercise {name!r}. Choose from: {known}.")
     result = judge(exercise, function)
-    if not result and os.environ.get("GD_GRADING"):  # a hidden test only asserts, so tell gd-grade
-        from IPython.display import publish_display_data
-
-        publish_display_data({"text/plain": repr(result)}, {"mistake": result.mistake})
+    if not result and os.environ.get("GD_GRADING"):
+        _tell_the_grader(result, hidden=isinstance(name, Exercise))
     return result
+
+
+def _tell_the_grader(result: Result, hidden: bool) -> None:
+    """A test only asserts, so gd-grade learns why here. A teacher's own cases stay hidden."""
+    from IPython.display import publish_display_data
+
+    feedback = replace(result, message=result.hint) if hidden else result
+    facts = {"mistake": result.mistake, "message": result.message, "feedback": repr(feedback)}
+    publish_display_data({"text/plain": repr(result)}, facts)

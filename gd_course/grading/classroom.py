@@ -1,0 +1,270 @@
+"""One run of `gd-grade`: try the tests, take in the download, grade what is new, and report."""
+
+import argparse
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import nbformat
+
+from gd_course.grading import download, reports, verdicts
+from gd_course.grading.download import File, sender
+from gd_course.grading.gradebook import Marks
+from gd_course.grading.ledger import Ledger, Row, digest
+from gd_course.grading.marking import Marking
+from gd_course.grading.problem_set import ProblemSet
+from gd_course.grading.running import Runner, plan
+from gd_course.grading.submission import Submission
+
+
+@dataclass
+class Job:
+    """A notebook to grade, and what its row will say of it once that is done."""
+
+    row: Row
+    file: File
+    work: Submission
+    handed_in: str
+    others: str
+
+
+def grade_class(options: argparse.Namespace) -> None:
+    """Grade each student whose files or tests have changed, and write the reports."""
+    out, source = options.out.resolve(), options.submissions
+    room = Classroom(ProblemSet(options.solutions), out, Runner(options.files, options.timeout))
+    leave_out = {out, options.solutions.resolve(), *(file.resolve() for file in options.files)}
+    with download.opened(source, leave_out) as files:
+        room.prepare()
+        room.set_removed(options.restore, False)
+        room.set_removed(options.remove, True)
+        handed_in = room.grade(files)
+    table = reports.write_all(room.marks, room.ledger)
+    if len(table):
+        print(f"Graded {table['total'].count()} of {len(table)} students.", end=" ")
+        print(f"Answers to mark in Formgrader: {table['unmarked'].sum():.0f}.", end=" ")
+        print(f"Rows with a note to read: {(table['note'] != '').sum()}.")
+        print(f"See grades.csv, report.html and feedback/ in {out}")
+    if not files and (not source or (source.is_dir() and not any(source.iterdir()))):
+        print(f"No notebooks were given. The tests work, and the handout is in {out}")
+    elif not any(row.graded or row.removed for row in handed_in):
+        raise ValueError(f"Nobody was graded: {source} holds no notebook of this problem set.")
+
+
+class Classroom:
+    """A problem set, and the folder that holds its marks."""
+
+    def __init__(self, problems: ProblemSet, out: Path, runner: Runner) -> None:
+        self.problems, self.runner = problems, runner
+        self.ledger, self.marks = Ledger(out, problems.path.stem), Marks(out, problems)
+        self.stamp = _stamp(problems, runner)
+        if any(row.graded for row in self.ledger.rows) and not self.marks.database.exists():
+            raise ValueError(
+                f"{self.marks.database} is missing, and it holds your marks. Put it back. If the "
+                "path has a ? or a %, an earlier version may have saved it under the path up to "
+                "that sign."
+            )
+
+    def prepare(self) -> None:
+        """Nothing in the folder changes unless the tests can tell right work from none."""
+        if self.ledger.passes != self.stamp:
+            self._try_the_tests()
+        self.ledger.passes = self.stamp
+        self.ledger.save()
+        self.marks.prepare()
+        self._merge_rows()
+
+    def set_removed(self, labels: list[str], removed: bool) -> None:
+        for row in [self.ledger.find(label) for label in labels]:
+            row.removed = removed
+            self.marks.shelve(row.id, away=removed)
+            self.ledger.save()
+            print(f"{row.file!r}: {'removed' if removed else 'restored'}")
+
+    def grade(self, files: list[File]) -> list[Row]:
+        """Bring every row up to date. Return the rows of the students in this download."""
+        groups = defaultdict(list)
+        for file in files:
+            groups[sender(file.path).key].append(file)
+        self._follow_moves(files)
+        handed_in = {self._row(key, group): group for key, group in groups.items()}
+        jobs = []
+        for row in self.ledger.rows:
+            if row.removed:
+                job, state = None, "left out, since you removed this row"
+            elif row in handed_in:
+                job = self._take_in(row, handed_in[row])
+                state = "unchanged" if row.graded else row.note
+            else:
+                job, state = self._take_again(row), ""
+            if job:
+                jobs.append(job)
+            elif row in handed_in:
+                print(f"{row.file!r}: {state}")
+        self.ledger.save()
+        self._run(jobs)
+        return list(handed_in)
+
+    def _try_the_tests(self) -> None:
+        for test, verdict in self._trial(self.problems.solutions).verdicts.items():
+            if not verdict.passed:
+                step = verdict.step
+                reason = verdicts.in_full(step) if step else verdict.words
+                raise ValueError(f"the solutions fail their own test {test.name}: {reason}")
+        for test, verdict in self._trial(self.problems.handout).verdicts.items():
+            if verdict.passed and test.points:
+                raise ValueError(
+                    f"the blank handout passes the test {test.name}, so no work would earn its "
+                    "marks. Is `assert` missing, as in `assert check(...).passed`?"
+                )
+
+    def _trial(self, notebook: nbformat.NotebookNode) -> Marking:
+        work = Submission(nbformat.v4.writes(notebook).encode(), self.problems)
+        steps = plan(work)
+        self.runner.run(steps, work, trusted=True)
+        return Marking(work, steps)
+
+    def _merge_rows(self) -> None:
+        """In a folder with a row for each file, keep one for each student, and any with marks."""
+        groups = defaultdict(list)
+        for row in self.ledger.rows:
+            groups[row.sender.key].append(row)
+        for rows in (rows for rows in groups.values() if len(rows) > 1):
+            newest = max(rows, key=lambda row: (row.graded, row.sender.upload))
+            kept = [row for row in rows if self.marks.is_marked(row.id)] or [newest]
+            for row in (row for row in rows if row not in kept):
+                self.marks.shelve(row.id)
+                self.ledger.rows.remove(row)
+
+    def _follow_moves(self, files: list[File]) -> None:
+        """A zip may wrap the same files in one more folder. A folder itself is no student."""
+        present, known = {file.path for file in files}, {row.file for row in self.ledger.rows}
+        for row in [row for row in self.ledger.rows if row.file not in present]:
+            copy = self.marks.path(row.id, "submitted")
+            if copy.exists():
+                moved = [f for f in files if f.path not in known and _is_copy(f, row.file, copy)]
+                row.file = moved[0].path if len(moved) == 1 else row.file
+                known.add(row.file)
+            elif any(path.startswith(f"{row.file}/") for path in present) and not row.removed:
+                self.ledger.rows.remove(row)
+
+    def _row(self, key: str, files: list[File]) -> Row:
+        rows = [row for row in self.ledger.rows if row.sender.key == key]
+        if not rows:
+            return self.ledger.add(files[0].path)
+        return max(rows, key=lambda row: (not row.removed, row.sender.upload))
+
+    def _take_in(self, row: Row, files: list[File]) -> Job | None:
+        """Of a student's files, the newest with any work in it, or else the fullest."""
+        handed_in = digest(ascii([(file.path, _fingerprint(file)) for file in files]).encode())
+        if (row.handed_in, row.stamp) == (handed_in, self.stamp):
+            return None
+        readable, reasons = {}, {}
+        for file in files:
+            try:
+                readable[file] = Submission(file.read(), self.problems)
+            except ValueError as error:
+                reasons[file] = str(error)
+        if not readable:
+            file = max(files, key=lambda file: file.path.endswith(".ipynb"))
+            row.file, row.others = file.path, _others(files, file, reasons)
+            self._give_up(row, reasons[file])
+            return None
+
+        def rank(file: File) -> tuple:
+            size = readable[file].size()
+            return size > 0, sender(file.path).upload, size
+
+        file = max(readable, key=rank)
+        return Job(row, file, readable[file], handed_in, _others(files, file, reasons))
+
+    def _take_again(self, row: Row) -> Job | None:
+        """A student who is not in this download is graded from our copy, if the tests change."""
+        if not row.graded or row.stamp == self.stamp:
+            return None
+        file = download.on_disk(self.marks.path(row.id, "submitted"), row.file)
+        try:
+            return Job(row, file, Submission(file.read(), self.problems), row.handed_in, row.others)
+        except ValueError as error:
+            self._give_up(row, str(error))
+            return None
+
+    def _give_up(self, row: Row, reason: str) -> None:
+        row.graded, row.handed_in, row.note = False, "", f"Could not be graded: {reason:.150}"
+        if self.marks.path(row.id).exists():
+            row.note += "; the marks for their earlier file are still in Formgrader"
+
+    def _run(self, jobs: list[Job]) -> None:
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+        try:
+            planned = [(job, plan(job.work)) for job in jobs]
+            running = {pool.submit(self.runner.run, s, job.work): (job, s) for job, s in planned}
+            for number, future in enumerate(as_completed(running), 1):
+                job, steps = running[future]
+                try:
+                    future.result()
+                    self._record(job, Marking(job.work, steps))
+                except OSError:
+                    raise
+                except Exception as error:  # one notebook must not stop the rest
+                    self._give_up(job.row, repr(error))
+                steps.clear()  # their pictures would fill the memory
+                self.ledger.save()
+                state = job.row.note or "graded"
+                print(f"[{number}/{len(jobs)}] {job.row.file!r}: {state}", flush=True)
+        finally:
+            self.runner.stopping.set()
+            pool.shutdown(cancel_futures=True)
+
+    def _record(self, job: Job, marking: Marking) -> None:
+        row = job.row
+        self.marks.record(row.id, job.file.read(), job.work, marking.notebook(), marking.scores())
+        row.file, row.handed_in, row.others = job.file.path, job.handed_in, job.others
+        row.graded, row.note = True, "; ".join(marking.notes)
+        row.stamp = "" if marking.may_be_bad_luck() else self.stamp  # then try again next time
+
+
+def _others(files: list[File], chosen: File, reasons: dict[File, str]) -> str:
+    names = [
+        file.path.rpartition("/")[2] + (f" ({reasons[file]:.40})" if file in reasons else "")
+        for file in files
+        if file is not chosen
+    ]
+    if not names:
+        return ""
+    return f"handed in {len(files)} files; not graded: {', '.join(names[:5])}"
+
+
+def _is_copy(file: File, label: str, copy: Path) -> bool:
+    shorter, longer = sorted([file.path, label], key=len)
+    return longer.endswith(f"/{shorter}") and _fingerprint(file) == digest(copy.read_bytes())
+
+
+def _fingerprint(file: File) -> str:
+    try:
+        return digest(file.read())
+    except ValueError:
+        return ""
+
+
+def _stamp(problems: ProblemSet, runner: Runner) -> str:
+    """Changes whenever the marks could: with the cells, points, modules, data or time limit."""
+    cells = [(cell.source, cell.metadata.get("nbgrader")) for cell in problems.solutions.cells]
+    facts = [cells, runner.timeout, version("gradient-descent-course")]
+    folder = problems.path.parent
+    packages = [path.parent for path in folder.glob("*/__init__.py")]
+    modules = [*folder.glob("*.py"), *(m for package in packages for m in package.rglob("*.py"))]
+    contents = [path.read_bytes() for path in [*sorted(modules), *_unfolded(runner.files)]]
+    names = [file.name for file in runner.files]
+    return digest(json.dumps([facts, names], sort_keys=True).encode(), *contents)
+
+
+def _unfolded(paths: Iterable[Path]) -> list[Path]:
+    files = []
+    for path in paths:
+        files += sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]
+    return files

@@ -1,0 +1,48 @@
+"""The HTML of the feedback and the report. Every text is escaped here, and nowhere else."""
+
+from collections.abc import Sequence
+from html import escape
+
+STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 48em; margin: 1.5em auto; padding: 0 1em;
+  overflow-wrap: anywhere }
+h1 { font-size: 1.5em; line-height: 1.2 }
+h2 { font-size: 1.15em; margin: 1.4em 0 .4em; padding-top: .6em; border-top: 1px solid #ccc }
+h3 { font-size: 1em; margin: .8em 0 0 }
+p { margin: .4em 0 }
+pre, blockquote { white-space: pre-wrap; margin: .5em 0; padding: .5em .7em; background: #f3f3f3 }
+pre { font-size: 14px }
+.comment { background: #eaf3fb; border-left: 4px solid #0072b2 }
+.names { color: #555; margin: 0 0 .4em 1em }
+table { border-collapse: collapse; width: 100% }
+th, td { text-align: left; vertical-align: top; padding: .3em .6em .3em 0;
+  border-bottom: 1px solid #ddd }
+th, td + td { white-space: nowrap }
+"""
+
+
+def element(tag: str, text: str, style: str = "") -> str:
+    """Nothing, if there is no text."""
+    attribute = f' class="{style}"' if style else ""
+    return f"<{tag}{attribute}>{escape(text, quote=False)}</{tag}>" if text else ""
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = ["".join(element("th", text) for text in header)]
+    lines += ["".join(element("td", text or "–") for text in row) for row in rows]
+    return "<table>\n" + "\n".join(f"<tr>{line}</tr>" for line in lines) + "\n</table>"
+
+
+def page(title: str, language: str, parts: Sequence[str]) -> bytes:
+    lines = [
+        "<!doctype html>",
+        f'<html lang="{escape(language)}">',
+        '<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        element("title", title),
+        f"<style>{STYLE}</style>",
+        element("h1", title),
+        *parts,
+        "</html>\n",
+    ]
+    return "\n".join(filter(None, lines)).encode(errors="replace")

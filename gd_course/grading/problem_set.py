@@ -1,0 +1,170 @@
+"""What the teacher's notebook asks for: its problems, its tests, and the code that it gives."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from tokenize import TokenError
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.nbgraderformat import ValidationError
+
+from gd_course.editions import translate_notebook
+from gd_course.grading.handout import blank
+from gd_course.grading.statements import Statement, split
+from gd_course.translation import LANGUAGES
+
+NUMBERED = re.compile(r"(#+) +\D{0,12}?(\d+(?:\.\d+)*)")  # "## 3. The loss", "### Problem 2.1"
+
+
+def grade_id(cell: NotebookNode) -> str:
+    """The name that nbgrader knows the cell by, or "" for an ordinary cell."""
+    kinds = (utils.is_grade, utils.is_solution, utils.is_locked, utils.is_task)
+    return cell.metadata.nbgrader.grade_id if any(kind(cell) for kind in kinds) else ""
+
+
+def headings(markdown: str) -> list[str]:
+    return re.findall(r"(?m)^#{1,6} +\S.*", re.sub(r"(?s)```.*?```", "", markdown))
+
+
+@dataclass(eq=False)
+class Slot:
+    """One cell of the handout."""
+
+    cell: NotebookNode
+    solved: str
+    """Its source in the solutions."""
+    wordings: dict[str, str]
+    """Its source in each language."""
+    problem: int = 0
+    """Counted from 1. What comes before the first problem has 0."""
+    given: list[Statement] = field(default_factory=list)
+    solution: list[Statement] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return grade_id(self.cell)
+
+    @property
+    def is_code(self) -> bool:
+        return self.cell.cell_type == "code"
+
+    @property
+    def is_answer(self) -> bool:
+        return utils.is_solution(self.cell)
+
+    @property
+    def has_marks(self) -> bool:
+        return utils.is_grade(self.cell) or utils.is_task(self.cell)
+
+    @property
+    def is_test(self) -> bool:
+        return self.has_marks and self.is_code and not self.is_answer
+
+    @property
+    def is_written(self) -> bool:
+        """Is this an answer that the teacher marks by hand?"""
+        return self.has_marks and self.is_answer
+
+    @property
+    def points(self) -> float:
+        return float(self.cell.metadata.nbgrader.points) if self.has_marks else 0.0
+
+    @property
+    def binds(self) -> set[str]:
+        return {name for statement in self.solution for name in statement.binds}
+
+    @property
+    def defines(self) -> set[str]:
+        return {name for statement in self.solution for name in statement.defines}
+
+    @property
+    def reads(self) -> set[str]:
+        return {name for statement in self.solution for name in statement.reads}
+
+
+class ProblemSet:
+    """A solutions notebook, and the handout that is made from it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self.solutions = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
+            self.handout = blank(self.solutions)
+        except (ValueError, LookupError, AttributeError, RuntimeError, ValidationError) as error:
+            reason = str(error.__context__ or error).partition("\n")[0]
+            raise ValueError(f"nbgrader cannot use {path} as the solutions: {reason}") from error
+        if not any("### BEGIN" in cell.source for cell in self.solutions.cells if grade_id(cell)):
+            raise ValueError(f"{path} has no nbgrader solutions or hidden tests in it.")
+        self.language = self.solutions.metadata.get("gd_language", "en")
+        self.slots = _slots(self.solutions, self.handout)
+        self.titles = _divide(self.slots)
+        self.tests = [slot for slot in self.slots if slot.is_test]
+        self.given = [statement for slot in self.slots for statement in slot.given]
+        first = next(i for i, slot in enumerate(self.slots) if slot.is_answer or slot.has_marks)
+        self.set_up = [statement for slot in self.slots[:first] for statement in slot.given]
+        self.changing = {n for slot in self.slots[first:] if not slot.is_test for n in slot.binds}
+        """The names that get a value after the set-up. A test takes these from the student."""
+        self._answers = Counter(n for slot in self.slots if slot.is_answer for n in slot.defines)
+
+    def answers(self, test: Slot) -> set[str]:
+        """The names that a test takes from the answer cells."""
+        return test.reads & set(self._answers)
+
+    @property
+    def public_modules(self) -> set[str]:
+        """What the handout imports, and so what students must have."""
+        return {module for statement in self.given for module in statement.imports}
+
+    def has_module(self, name: str) -> bool:
+        """Is this one of the teacher's modules, beside the solutions?"""
+        return self.path.with_name(f"{name}.py").exists() or self.path.with_name(name).is_dir()
+
+    def is_ambiguous(self, test: Slot) -> bool:
+        """Does another answer use the same name, so that only its place tells them apart?"""
+        here = [slot for slot in self.slots if slot.problem == test.problem and slot.is_answer]
+        names = self.answers(test) & {name for slot in here for name in slot.defines}
+        return any(self._answers[name] > 1 for name in names)
+
+
+def _slots(solutions: NotebookNode, handout: NotebookNode) -> list[Slot]:
+    solved = {grade_id(cell): cell.source for cell in solutions.cells if grade_id(cell)}
+    slots = []
+    for cell in handout.cells:
+        wordings = {language: _wording(cell, language) for language in LANGUAGES}
+        slot = Slot(cell, solved.get(grade_id(cell), cell.source), wordings)
+        if slot.is_code:
+            slot.given, slot.solution = split(cell.source), split(slot.solved)
+        slots.append(slot)
+    return slots
+
+
+def _wording(cell: NotebookNode, language: str) -> str:
+    copy: dict = {"cell_type": cell.cell_type, "source": cell.source, "metadata": {}}
+    with suppress(SyntaxError, TokenError):  # code that is not Python stays as it is
+        translate_notebook({"cells": [copy], "metadata": {}}, language)
+    return "".join(copy["source"])
+
+
+def _divide(slots: list[Slot]) -> dict[int, str]:
+    """Give each slot its problem, and return the problems' headings.
+
+    A problem starts at a heading, and at a numbered one if there are any. In a notebook with no
+    headings, it ends with its marks.
+    """
+    found = [(slot, h) for slot in slots if not slot.is_code for h in headings(slot.cell.source)]
+    if [heading for _, heading in found if heading.startswith("# ")] == [h for _, h in found[:1]]:
+        found = found[1:]  # the notebook's own title
+    starts = dict([(slot, h) for slot, h in found if NUMBERED.match(h)] or found)
+    if not starts:
+        after_marks = [b for a, b in zip(slots, slots[1:]) if a.has_marks and not b.is_test]
+        starts = dict.fromkeys([slots[0], *after_marks], "")
+    titles = {0: ""}
+    for slot in slots:
+        if slot in starts:
+            titles[len(titles)] = starts[slot]
+        slot.problem = len(titles) - 1
+    return titles

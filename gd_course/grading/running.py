@@ -1,0 +1,209 @@
+"""Running all of a student's code, and trying each test wherever their answer may be.
+
+Each statement is a step of its own, and an error costs only that step. So does a crash or an
+endless loop: Python is started again, without that step.
+"""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gd_course.grading.problem_set import Slot
+from gd_course.grading.statements import Statement
+from gd_course.grading.submission import Cell, Submission
+
+MOST_STARTS = 10
+SET_UP_SECONDS = 60  # on top of the time limit, for the first imports on a slow machine
+CRASHED, HUNG = "Crash", "Timeout"
+
+
+@dataclass(eq=False)
+class Step:
+    """A statement to run, or a test to try, and then what came of it."""
+
+    kind: str  # "set-up", "student", "locked" or "test"
+    statements: list[Statement]
+    cell: Cell | None = None
+    test: Slot | None = None
+    done: bool = False
+    error: dict | None = None
+    check: dict | None = None
+    """What `check` last said was wrong."""
+    outputs: list[dict] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+    """The teacher's modules that the student's code tried to import."""
+
+    @property
+    def passed(self) -> bool:
+        return self.done and not self.error
+
+    @property
+    def stopped_python(self) -> bool:
+        return self.error is not None and self.error["kind"] in (CRASHED, HUNG)
+
+
+def plan(work: Submission) -> list[Step]:
+    """The set-up, and then the notebook from top to bottom.
+
+    A test is tried after each version of its answer, in its own place, and at the end.
+    """
+    problems = work.problems
+    steps = [Step("set-up", [statement]) for statement in problems.set_up]
+    defined: set[str] = set()
+
+    def try_tests(tests: Sequence[Slot], cell: Cell) -> None:
+        for test in tests:
+            if _may_try(test, cell, work) and not _just_tried(test, steps):
+                steps.append(Step("test", test.solution, cell, test))
+
+    def reading(names: set[str]) -> list[Slot]:
+        return [test for test in problems.tests if problems.answers(test) & names]
+
+    for cell in work.cells:
+        fresh: set[str] = set()
+        for statement in _to_run(cell, work):
+            if statement.is_stub and statement.binds & defined:
+                continue  # a blank that was left standing does not undo an answer
+            if statement.is_definition:
+                try_tests(reading(fresh & statement.binds), cell)
+            steps.append(Step("student", [statement], cell))
+            if work.is_own(statement):
+                fresh |= statement.defines
+                defined |= statement.defines
+        steps += _locked_steps(cell)
+        own_test = [cell.slot] if cell.slot and cell.slot.is_test else []
+        try_tests(own_test + reading(fresh), cell)
+    try_tests([test for test in problems.tests if not problems.is_ambiguous(test)], work.cells[-1])
+    return steps
+
+
+def _to_run(cell: Cell, work: Submission) -> list[Statement]:
+    """Of a locked cell, what the student added, and what a visible test defines for later."""
+    slot = cell.slot
+    if not slot or not slot.name or slot.is_answer:
+        return cell.statements
+    defining = {s.key for s in slot.given if s.binds} if slot.is_test else set()
+    return [s for s in cell.statements if work.is_own(s) or s.key in defining]
+
+
+def _locked_steps(cell: Cell) -> list[Step]:
+    """A read-only cell runs as the teacher wrote it."""
+    slot = cell.slot
+    if not slot or not slot.name or slot.is_answer or slot.is_test:
+        return []
+    return [Step("locked", [statement], cell) for statement in slot.solution]
+
+
+def _may_try(test: Slot, cell: Cell, work: Submission) -> bool:
+    """Where two answers share a name, one must not earn the marks of the other."""
+    if not work.problems.is_ambiguous(test):
+        return True
+    only_left_over = bool(work.own_code()) and not work.own_code(test.problem)
+    return cell.problem == test.problem and not only_left_over
+
+
+def _just_tried(test: Slot, steps: list[Step]) -> bool:
+    """Has nothing run since it was last tried, not even an earlier test that it may build on?"""
+    return bool(steps) and steps[-1].test is test
+
+
+@dataclass
+class Runner:
+    """Runs the steps of any number of notebooks, each in a process and a folder of its own."""
+
+    files: Sequence[Path]
+    timeout: int
+    stopping: threading.Event = field(default_factory=threading.Event)
+
+    def run(self, steps: list[Step], work: Submission, trusted: bool = False) -> None:
+        """Fill in what came of each step. Only trusted code may import the teacher's modules."""
+        left = list(steps)
+        for _start in range(MOST_STARTS):
+            if self.stopping.is_set():
+                return
+            results, ending = self._attempt(left, work, trusted)
+            for step, result in zip(left, results):
+                if not step.done:  # what has passed stays passed
+                    vars(step).update(result, done=True)
+            if len(results) >= len(left):
+                return
+            culprit = left.pop(len(results))
+            if not culprit.done:
+                culprit.done, culprit.error = True, {"kind": ending, "message": ""}
+
+    def _attempt(
+        self, steps: list[Step], work: Submission, trusted: bool
+    ) -> tuple[list[dict], str]:
+        """The results of the steps that ended, and what to call it if Python stopped early."""
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+            folder, log, alarm = Path(name, "work"), Path(name, "log"), Path(name, "alarm")
+            folder.mkdir()
+            for file in self.files:
+                copy = shutil.copytree if file.is_dir() else shutil.copy
+                copy(file, folder / file.name)
+            job = {
+                "steps": [self._describe(step, after) for step, after in _with_next(steps)],
+                "changing": sorted(work.problems.changing),
+                "imports": str(work.problems.path.resolve().parent),
+                "public": sorted(work.problems.public_modules),
+                "trusted": trusted,
+                "log": str(log),
+                "alarm": str(alarm),
+            }
+            with suppress(subprocess.TimeoutExpired):  # in case the worker's own alarm fails
+                subprocess.run(
+                    [sys.executable, "-P", "-m", "gd_course.grading.worker"],
+                    input=json.dumps(job).encode(),
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    cwd=folder,
+                    env=_environment(work.language, name),
+                    timeout=SET_UP_SECONDS + self.timeout * len(steps),
+                )
+            if not log.exists():
+                raise OSError("Python could not be started to run the notebook")
+            lines = log.read_text().split("\n")[1:-1]  # the last may be half written
+            return [json.loads(line) for line in lines], HUNG if alarm.stat().st_size else CRASHED
+
+    def _describe(self, step: Step, after: Step | None) -> dict:
+        last = after is None or after.cell is not step.cell or after.kind != step.kind
+        is_value = step.kind == "student" and isinstance(step.statements[0].tree, ast.Expr)
+        return {
+            "kind": step.kind,
+            "cell": step.cell.number if step.cell else 0,
+            "statements": [(statement.line, statement.source) for statement in step.statements],
+            "reads": sorted(step.test.reads) if step.test else [],
+            "binds": sorted(step.test.binds) if step.test else [],
+            "last": last,
+            "show": last and is_value,
+            "seconds": self.timeout + (SET_UP_SECONDS if step.kind == "set-up" else 0),
+        }
+
+
+def _with_next(steps: list[Step]) -> list[tuple[Step, Step | None]]:
+    following: list[Step | None] = [*steps[1:], None]
+    return list(zip(steps, following))
+
+
+def _environment(language: str, scratch: str) -> dict[str, str]:
+    settings = {
+        "GD_GRADING": "1",
+        "GD_LANGUAGE": language,
+        "IPYTHONDIR": scratch,
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "PIP_NO_INDEX": "1",  # a student's `%pip install` must not change the teacher's Python
+        "UV_OFFLINE": "1",
+    }
+    settings |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+    if paths := os.environ.get("PYTHONPATH"):  # the notebook runs in another folder
+        settings["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+    return os.environ | settings

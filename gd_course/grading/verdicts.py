@@ -1,0 +1,215 @@
+"""From what happened in a run to a verdict on each test, and notes on whatever is in doubt.
+
+A test passes if it passed at any of its tries. It fails without a note only if it was left blank,
+or ran and gave a wrong result.
+"""
+
+import re
+from dataclasses import dataclass, replace
+
+from gd_course.grading.problem_set import Slot
+from gd_course.grading.running import CRASHED, HUNG, Step
+from gd_course.grading.submission import Cell, Submission, own_text
+from helpers._course import N_, _
+from helpers.exercises.calling import BLANK
+
+UNFINISHED, WRONG = N_("wrote code that did not finish"), N_("failed a test")
+UNDEFINED = re.compile(r"name '(\w+)' is not defined")
+ANSWER_KEY = re.compile(r"\bgd_course\b|\bexercise_bank\b|\.solution\b|\bGD_GRADING\b")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What came of a test."""
+
+    mistake: str = ""
+    """Its name in the class report. A test that passed has none."""
+    words: str = ""
+    """For the student, so they reveal nothing that is hidden."""
+    doubt: str = ""
+    """For the teacher, if right work might have failed like this."""
+    step: Step | None = None
+
+    @property
+    def passed(self) -> bool:
+        return not self.mistake
+
+
+def judge(test: Slot, steps: list[Step], work: Submission) -> Verdict:
+    """The verdict on a test, with its words in the language that is being spoken."""
+    tries = [step for step in steps if step.test is test]
+    if passed := next((step for step in tries if step.passed), None):
+        return Verdict(step=passed)
+    if not tries:
+        return _blank(test, work)
+    tries.sort(key=lambda step: not _is_in_place(step, test))
+    verdicts = [_failure(step, test) for step in tries]
+    answers = work.problems.answers(test)
+    ran = [s.statements[0] for s in steps if s.kind == "student" and s.passed]
+    defined = {name for statement in ran if work.is_own(statement) for name in statement.defines}
+    unknown = {name for step in tries for name in UNDEFINED.findall(in_full(step))}
+    unknown -= {name for statement in ran if work.is_own(statement) for name in statement.binds}
+    for cause in troubles(steps, work):
+        if cause.error and cause.statements[0].binds & (unknown | (answers - defined)):
+            mistake = UNFINISHED if cause.stopped_python else f"raised {cause.error['kind']}"
+            return Verdict(mistake, explain(cause), step=cause)
+    attempts = [
+        verdict
+        for verdict, step in zip(verdicts, tries)
+        if verdict.mistake != BLANK and not answers & set(UNDEFINED.findall(in_full(step)))
+    ]
+    untouched = bool(answers) and not answers & defined and not work.own_code(test.problem)
+    if not attempts or (untouched and not any(step.stopped_python for step in tries)):
+        return _blank(test, work, tries[0])
+    doubts = [verdict.doubt for verdict in attempts if verdict.doubt]
+    return replace(attempts[0], doubt=doubts[0] if doubts else "")
+
+
+def _is_in_place(step: Step, test: Slot) -> bool:
+    """Was this try at one of the problem's own cells, and not at some scratch work?"""
+    slot = step.cell.slot if step.cell else None
+    return slot is not None and slot.problem == test.problem
+
+
+def _failure(step: Step, test: Slot) -> Verdict:
+    error = step.error
+    if not error or step.stopped_python:
+        words = _("Your notebook did not finish this test.")
+        how = "crashed Python" if error and error["kind"] == CRASHED else "ran out of time"
+        return Verdict(UNFINISHED, words, f"the test {how}", step)
+    kind = error["kind"]
+    if step.check and kind == "AssertionError":
+        raised = re.search(r"\b\w+Error: .*", step.check["message"])
+        doubt = raised[0] if raised else ""
+        if "endless" in step.check["mistake"]:
+            doubt = "check stopped it as an endless loop"
+        return Verdict(step.check["mistake"], step.check["feedback"], doubt, step)
+    statement = test.solution[error["statement"]]
+    visible = statement.key in {given.key for given in test.given}
+    said = f"{kind}: {error['message']}".removesuffix(": ")
+    if kind == "AssertionError":
+        words = _("A hidden test failed.")
+        if visible:
+            words = _("This test failed:") + f"\n{statement.source}"
+        return Verdict(WRONG, f"{words}\n{statement.fixed_message}".strip(), step=step)
+    is_safe = visible or UNDEFINED.fullmatch(error["message"])  # others may quote a hidden value
+    words = said if is_safe else kind
+    return Verdict(f"raised {kind}", f"{words}\n{_place(error)}".strip(), said, step)
+
+
+def _blank(test: Slot, work: Submission, step: Step | None = None) -> Verdict:
+    """Nothing was defined. That is in doubt if the student has written something all the same."""
+    names = work.problems.answers(test)
+    written = [cell for cells in work.written.values() for cell in cells]
+    signs = [
+        cell.number
+        for cell in work.cells
+        if (cell.problem == test.problem and cell not in written and _has_work(cell, work))
+        or (_has_work(cell, work) and any(_names_an_answer(cell, name) for name in names))
+    ]
+    wanted = ", ".join(sorted(names)) or "answer"
+    doubt = f"no {wanted} was found to test, but see cell {signs[0]}" if signs else ""
+    words = _("No answer was found.")
+    if step and step.check and step.check["mistake"] == BLANK:
+        words = step.check["feedback"]
+    return Verdict(BLANK, words, doubt, step)
+
+
+def _has_work(cell: Cell, work: Submission) -> bool:
+    if cell.kind != "code":
+        return bool(own_text(cell))
+    commented_out = re.search(r"#.*(\breturn\b|=)", own_text(cell))
+    return bool(commented_out) or any(map(work.is_own, cell.statements))
+
+
+def _names_an_answer(cell: Cell, name: str) -> bool:
+    return bool(re.search(rf"\b(def {name}\b|{name} *=)", cell.source))
+
+
+def in_full(step: Step) -> str:
+    """Why a step failed, with nothing hidden."""
+    error = "{kind}: {message}".format(**step.error).removesuffix(": ") if step.error else ""
+    return f"{error}\n{step.check['message']}" if step.check else error
+
+
+def troubles(steps: list[Step], work: Submission) -> list[Step]:
+    """The student's own statements that failed, and any that stopped Python."""
+    words = [c for slot, cells in work.written.items() if not slot.is_code for c in cells]
+    found = []
+    for step in steps:
+        if step.kind == "student" and step.error:
+            statement = step.statements[0]
+            is_words = step.cell in words and "def " not in statement.source
+            if step.stopped_python or (work.is_own(statement) and not is_words):
+                found.append(step)
+    return found
+
+
+def explain(step: Step) -> str:
+    """The error of one of the student's statements, and where it is."""
+    error, statement = step.error or {}, step.statements[0]
+    stops = {CRASHED: _("Python crashed."), HUNG: _("This took too long, and was stopped.")}
+    said = stops.get(error["kind"], f"{error['kind']}: {error['message']}")
+    if not error.get("code"):
+        code = statement.source.partition("\n")[0][:200]
+        error = {"cell": step.cell.number if step.cell else 0, "line": statement.line, "code": code}
+    return f"{said}\n{_place(error)}"
+
+
+def _place(error: dict) -> str:
+    return _("In cell {cell}, line {line}: {code}").format(**error) if error["code"] else ""
+
+
+def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) -> list[str]:
+    """All that the teacher should see before trusting these marks."""
+    found = _reaching_for_answers(steps, work)
+    lost = any(not verdict.passed for verdict in verdicts.values())
+    causes = [verdict.step for verdict in verdicts.values()]
+    errors = [step for step in troubles(steps, work) if lost or step.stopped_python]
+    errors.sort(key=lambda step: step not in causes)
+    found += [explain(step).replace("\nIn", " in") for step in errors[:3]]
+    for test, verdict in verdicts.items():
+        if doubt := _doubt(test, verdict, work):
+            found.append(f"{test.name}: {doubt}")
+    lacking = [c.slot for c in work.cells if c.slot and not c.number and _matters(c.slot, verdicts)]
+    if lacking := [slot for slot in lacking if not work.written.get(slot)]:
+        found.append(f"lacks the cells {', '.join(slot.name for slot in lacking)}")
+    if work.stray and (blank := [slot.name for slot, cells in work.written.items() if not cells]):
+        found.append(f"no answer to {', '.join(blank)}, but see cell {work.stray[0].number}")
+    return [" ".join(note.split()) for note in found]
+
+
+def _matters(missing: Slot, verdicts: dict[Slot, Verdict]) -> bool:
+    """Might a missing cell have cost a mark?"""
+    failed = [test for test, verdict in verdicts.items() if not verdict.passed]
+    return missing.is_written or any(test.problem == missing.problem for test in failed)
+
+
+def _doubt(test: Slot, verdict: Verdict, work: Submission) -> str:
+    if verdict.passed:
+        for name in sorted(work.problems.answers(test)):
+            versions = {s.key for s in work.own_code() if s.is_definition and name in s.binds}
+            if len(versions) > 1:
+                return f"{name} has {len(versions)} versions, and one that passes was counted"
+        return ""
+    if not verdict.doubt and any(c.showed_a_pass for c in work.cells if c.slot is test):
+        return "it fails now, though the student's saved output shows a pass"
+    return verdict.doubt
+
+
+def _reaching_for_answers(steps: list[Step], work: Submission) -> list[str]:
+    """Signs that the code uses the teacher's answers, and not its own."""
+    problems, own = work.problems, work.own_code()
+    used = {name for step in steps for name in step.refused}
+    used |= {word for statement in own for word in ANSWER_KEY.findall(statement.key)}
+    hidden = [s for test in problems.tests for s in test.solution if s.imports]
+    known = {name for statement in problems.given + own for name in statement.binds}
+    private = {module for s in hidden for module in s.imports if problems.has_module(module)}
+    names = {name for s in hidden if s.imports & private for name in s.binds} - known
+    for statement in own:
+        used |= statement.reads & names
+        used |= {f"{module}.py" for module in private if f"{module}.py" in statement.key}
+    found = [f"reaches for the teacher's code ({', '.join(sorted(used))})"] if used else []
+    if any("### BEGIN SOLUTION" in cell.source for cell in work.cells):
+        found.append("has cells from the solutions notebook")
+    return found

@@ -1,0 +1,126 @@
+"""The course's own problem sets, and what the released version made: its sets and its marks."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+
+from gd_course.editions import translate_notebook
+from gd_course.grading.grade import main
+from gd_course.grading.problem_set import ProblemSet, grade_id
+
+pytestmark = pytest.mark.ci
+ROOT, RELEASE = Path(__file__).parents[2], "3b65b21"
+SETS = sorted(path.name for path in ROOT.glob("notebooks/solutions/*.ipynb"))
+IN_CHINESE = """import json, sys
+from helpers.classroom.translation import translate_notebook
+notebook = json.load(sys.stdin)
+translate_notebook(notebook, "zh")
+json.dump(notebook, sys.stdout)"""
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], capture_output=True)
+    if archive.returncode:
+        pytest.skip("this needs git's history")
+    folder = tmp_path_factory.mktemp("released")
+    tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
+    return folder
+
+
+def run_released(released, code, *arguments, content=None):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    settings = os.environ | {"PYTHONPATH": str(released), "PATH": path}
+    command = [sys.executable, "-c", code, *arguments]
+    options = {"cwd": released, "env": settings, "input": content, "stdout": subprocess.PIPE}
+    return subprocess.run(command, check=True, **options).stdout
+
+
+def filled_in(blank, solutions):
+    """The tested and the written answers. The experiments earn nothing, and take time."""
+    problems = ProblemSet(solutions)
+    tested = {test.problem for test in problems.tests}
+    answers = {
+        slot.name: slot.solved.replace("### BEGIN SOLUTION", "").replace("### END SOLUTION", "")
+        for slot in problems.slots
+        if slot.is_written or (slot.is_answer and slot.problem in tested)
+    }
+    notebook = nbformat.reads(nbformat.writes(blank), 4)
+    for cell in notebook.cells:
+        cell.source = answers.get(grade_id(cell), cell.source)
+    return notebook
+
+
+def grade_both_languages(english, chinese, own_solutions, solutions, folder, edit):
+    """Right work earns every test that it was set, and a blank earns nothing, however saved."""
+    for name, blank in {"en": english, "zh": chinese}.items():
+        edit(filled_in(blank, own_solutions)).save(folder / "in" / f"right {name}.ipynb")
+        edit(blank).save(folder / "in" / f"blank {name}.ipynb")
+    edit(filled_in(chinese, own_solutions)).strip().save(folder / "in" / "right bare.ipynb")
+    edit(chinese).strip().save(folder / "in" / "blank bare.ipynb")
+    main([str(solutions), str(folder / "in"), "--out", str(folder / "out"), "--timeout=120"])
+    table = pd.read_csv(folder / "out" / "grades.csv", keep_default_na=False).set_index("student")
+    asked = {slot.name for slot in ProblemSet(own_solutions).slots}
+    slots = [slot for slot in ProblemSet(solutions).slots if slot.name in asked]
+    total = sum(slot.points for slot in slots if slot.is_test)
+    written = " ".join(slot.name for slot in slots if slot.is_written)
+    for name, row in table.iterrows():
+        expected = (total, written) if name.startswith("right") else (0, "")
+        assert (row["total"], row["to mark"]) == expected, name
+        assert row["note"] == "" or row["note"].startswith("lacks the cells"), name
+    assert "总分" in next(folder.glob("out/feedback/right_zh*")).read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_todays_sets(name, tmp_path, edit):
+    english, chinese = (nbformat.read(ROOT / "notebooks/exercises" / name, 4) for _ in range(2))
+    translate_notebook(chinese, "zh")
+    chinese = nbformat.reads(edit(chinese).content().decode(), 4)
+    solutions = ROOT / "notebooks/solutions" / name
+    grade_both_languages(english, chinese, solutions, solutions, tmp_path, edit)
+
+
+@pytest.mark.parametrize("against", ["released", "today's"])
+@pytest.mark.parametrize("number", ["01", "02", "03", "04", "05", "06", "09", "10", "11"])
+def test_work_on_a_released_set(released, number, against, tmp_path, edit):
+    own = next(released.glob(f"notebooks/solutions/{number}_*"))
+    solutions = own if against == "released" else ROOT / "notebooks/solutions" / own.name
+    if not solutions.exists():
+        pytest.skip("this set has been dropped")
+    content = (released / "notebooks/exercises" / own.name).read_bytes()
+    chinese = run_released(released, IN_CHINESE, content=content)
+    blanks = [nbformat.reads(text.decode(), 4) for text in (content, chinese)]
+    grade_both_languages(*blanks, own, solutions, tmp_path, edit)
+
+
+def test_a_released_marks_folder_opens_with_every_mark_and_comment(released, homework):
+    homework.out = homework.folder / "marks"
+    names = ["Ana", "王 芳", "gone", "bo_7_100_hw", "cy_8_101_hw", "cy_8_102_hw-1"]
+    for name in names:
+        homework.submit(name, homework.blank().solve().write(why=f"{name} says so."))
+    homework.submit("Di_9_assignsubmission_file/hw", homework.blank().solve())
+    with homework.editing() as solutions:
+        solutions["half-test"].source += ";"  # or that version gives half a mark
+    command = "from helpers.classroom.grade import main; main()"
+    run_released(released, command, homework.path, homework.inbox, "--out", homework.out)
+    with homework.gradebook() as book:
+        students = [student.id for student in book.students if student.id != "cy_8_102_hw-1"]
+    for student in students:
+        homework.mark(student, "why", 0.5, f"Good, {student}.")
+    homework.mark("Ana", "mean-test", 1)
+    (homework.inbox / "gone.ipynb").unlink()
+    (homework.inbox / "bo_7_100_hw.ipynb").rename(homework.inbox / "bo_LATE_7_103_hw-1.ipynb")
+
+    table = homework.grade()
+    totals = {"Ana": 4.5, "bo": 5.5, "cy": 5.5, "Di": 5, "gone": 5.5, "王 芳": 5.5}
+    assert table["total"].to_dict() == totals and len(table) == 6
+    assert table["to mark"][table["unmarked"] > 0].to_dict() == {"cy": "why"}
+    assert all(f"Good, {name}." in homework.page(f"feedback/{name}") for name in students)
+    assert not list(homework.out.glob("grades-edited*"))

@@ -1,0 +1,166 @@
+"""What a teacher does between two runs, and homework that cannot be graded as it stands."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+COMMAND = [sys.executable, "-c", "from gd_course.grading.grade import main; main()"]
+
+
+@pytest.fixture(scope="module")
+def marked(shared_homework):
+    homework = shared_homework
+    homework.submit("Ana", homework.blank().solve().write(why="They pull."))
+    homework.submit("Bo", homework.blank().solve().write(why="Up."))
+    homework.grade()
+    homework.mark("Ana", "why", 0.5, "Say more.\nWhich way?")
+    homework.mark("Ana", "half", comment="Neat.")
+    homework.mark("Bo", "why", 1)
+    return homework
+
+
+@pytest.fixture
+def again(marked, tmp_path):
+    return marked.copy(tmp_path)
+
+
+def refusal(homework, capsys, *options):
+    with pytest.raises(SystemExit) as stop:
+        homework.grade(*options)
+    assert stop.value.code == 1
+    return capsys.readouterr().err
+
+
+def test_a_second_run_takes_in_marks_and_comments_and_runs_nothing(again, capsys):
+    with (again.out / "grades.csv").open("a") as file:
+        file.write("mine")
+    table = again.grade()
+    assert table["total"].to_dict() == {"Ana": 5.5, "Bo": 6} and table["unmarked"].sum() == 0
+    assert capsys.readouterr().out.count("unchanged") == 2
+    assert next(again.out.glob("grades-edited*")).read_text("utf-8").endswith("mine")
+    parts = again.page("feedback/Ana").split("<h2>")
+    assert "Say more.\nWhich way?" in parts[2] and "Neat." in parts[3]
+
+
+def test_a_mark_stays_and_is_listed_again_only_if_its_answer_changed(again):
+    again.submit("Ana", again.blank().write(why="They pull."))
+    again.submit("Bo", again.blank().solve().write(why="Down."))
+    table = again.grade()
+    assert table["total"].to_dict() == {"Ana": 0.5, "Bo": 6}
+    assert table["to mark"].to_dict() == {"Ana": "", "Bo": "why"}
+    assert "changed after you marked it" in table["note"]["Bo"]
+
+
+def test_new_points_reach_everyone_even_if_their_file_is_gone(again):
+    (again.inbox / "Bo.ipynb").unlink()
+    with again.editing() as solutions:
+        solutions["half-test"].metadata.nbgrader.points = 10
+        solutions["why"].metadata.nbgrader.points = 4
+    table = again.grade()
+    assert table["[half-test]"].tolist() == [10, 10] and table["out of"].tolist() == [16, 16]
+    assert table["[why]"].tolist() == [0.5, 1] and table["to mark"].tolist() == ["why", "why"]
+
+
+def test_a_changed_test_or_module_or_data_file_changes_the_stamp(homework):
+    from gd_course.grading.classroom import _stamp
+    from gd_course.grading.problem_set import ProblemSet
+    from gd_course.grading.running import Runner
+
+    data = homework.folder / "data.txt"
+    data.write_text("1")
+
+    def stamp():
+        return _stamp(ProblemSet(homework.path), Runner([data], 30))
+
+    stamps = [stamp(), stamp()]
+    with homework.editing() as solutions:
+        solutions["half-test"].source += "\nassert half(0) == 0"
+    stamps.append(stamp())
+    for path in (data, homework.path.with_name("secret.py")):
+        path.write_text("2")
+        stamps.append(stamp())
+    assert stamps[0] == stamps[1] and len(set(stamps)) == 4
+
+
+def test_a_changed_test_is_applied_with_its_data_and_a_new_problem_can_be_added(again):
+    (again.folder / "data.txt").write_text("7")
+    again.submit("Bo", again.blank().solve().write(half="half = lambda x: x // 2", why="Up."))
+    with again.editing() as solutions:
+        solutions["half-test"].source += "\nassert half(int(open('data.txt').read())) == 3.5"
+        solutions.add_graded("more", "Yes.", True, 1, "markdown")
+    table = again.grade("--files", again.folder / "data.txt")
+    assert table["total"].to_dict() == {"Ana": 5.5, "Bo": 3}
+    assert table["out of"].tolist() == [7, 7] and table["to mark"].tolist() == ["", ""]
+
+
+def test_a_row_is_removed_for_good_and_comes_back_with_its_marks(again, capsys):
+    assert again.grade("--remove", "ana").index.tolist() == ["Bo"]
+    assert again.grade().index.tolist() == ["Bo"]
+    assert not list(again.out.glob("feedback/Ana*")) + list(again.out.glob("autograded/Ana/*/*"))
+    assert again.grade("--restore", "Ana")["total"]["Ana"] == 5.5
+    assert "No row has" in refusal(again, capsys, "--remove", "Cy")
+
+
+def test_a_forgotten_assert_is_refused_and_changes_nothing(again, capsys):
+    before = (again.out / "gradebook.db").read_bytes()
+    with again.editing() as solutions:
+        solutions["mean-test"].source = solutions["mean-test"].source.replace("assert ", "")
+        solutions["mean-test"].metadata.nbgrader.points = 9
+    assert "the blank handout passes the test mean-test" in refusal(again, capsys)
+    assert (again.out / "gradebook.db").read_bytes() == before
+
+
+def test_a_folder_of_other_things_and_broken_solutions_are_refused(homework, capsys):
+    homework.out.mkdir()
+    (homework.out / "grades.csv").write_text("mine")
+    assert "holds other files" in refusal(homework, capsys)
+    (homework.out / "grades.csv").unlink()
+    homework.path.with_name("secret.py").unlink()
+    assert "fail their own test mean-test: ModuleNotFound" in refusal(homework, capsys)
+    homework.path.write_text("[]")
+    assert "cannot use" in refusal(homework, capsys)
+
+
+def test_marks_are_never_started_afresh_in_silence(again, capsys):
+    (again.out / "gradebook.db").unlink()
+    assert "gradebook.db is missing" in refusal(again, capsys)
+
+
+@pytest.mark.ci
+def test_a_problem_can_be_dropped_unless_it_has_been_marked(again, capsys):
+    with again.editing() as solutions:
+        solutions.delete("mean", "mean-test")
+    assert again.grade()["total"].to_dict() == {"Ana": 3.5, "Bo": 4}
+    with again.editing() as solutions:
+        solutions.delete("why")
+    assert "no longer have why" in refusal(again, capsys)
+
+
+@pytest.mark.ci
+def test_one_answer_does_not_earn_the_marks_of_another_of_the_same_name(homework):
+    with homework.editing() as solutions:
+        for name in "ab":
+            solutions.add(solutions.cells[-1].id, f"## 4{name}. A number", "markdown")
+            solutions.add_graded(name, "### BEGIN SOLUTION\nn = 1\n### END SOLUTION", True)
+            solutions.add_graded(f"{name}-test", "assert n > 0", False, 1)
+    homework.submit("first", homework.blank().write(a="n = 5"))
+    homework.submit("second", homework.blank().write(b="n = 5"))
+    assert homework.grade()[["[a-test]", "[b-test]"]].to_numpy().tolist() == [[1, 0], [0, 1]]
+
+
+@pytest.mark.ci
+def test_a_module_that_the_handout_imports_is_the_students_to_use(homework):
+    homework.path.with_name("shared.py").write_text("TWO = 2")
+    with homework.editing() as solutions:
+        solutions["set-up"].source += "\nimport shared"
+    homework.submit("Ana", homework.blank().write(half="half = lambda x: x / shared.TWO"))
+    assert homework.grade().loc["Ana", ["total", "note"]].tolist() == [3, ""]
+
+
+@pytest.mark.ci
+def test_the_command_needs_nothing_on_the_path_and_an_empty_folder_gets_the_handout(homework):
+    arguments = [homework.path, homework.inbox, "--out", homework.out]
+    subprocess.run([*COMMAND, *arguments], env=os.environ | {"PATH": ""}, check=True)
+    assert "YOUR CODE HERE" in (homework.out / "handout.ipynb").read_text("utf-8")
