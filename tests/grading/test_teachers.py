@@ -1,5 +1,6 @@
 """What a teacher does between two runs, and homework that cannot be graded as it stands."""
 
+import io
 import os
 import subprocess
 import sys
@@ -164,3 +165,10 @@ def test_the_command_needs_nothing_on_the_path_and_an_empty_folder_gets_the_hand
     arguments = [homework.path, homework.inbox, "--out", homework.out]
     subprocess.run([*COMMAND, *arguments], env=os.environ | {"PATH": ""}, check=True)
     assert "YOUR CODE HERE" in (homework.out / "handout.ipynb").read_text("utf-8")
+
+
+def test_a_chinese_name_does_not_stop_output_in_a_windows_code_page(again, monkeypatch):
+    (again.inbox / "王芳.pdf").write_bytes(b"%PDF")
+    again.out = again.out.rename(again.folder / "成绩")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert again.grade().index.tolist() == ["Ana", "Bo", "王芳.pdf"]
