@@ -17,7 +17,7 @@ def updates_to_shrink(excess: float, factor: float, tol: float) -> float:
 
 
 def whole_updates(excess: float, factor: float, tol: float) -> int:
-    return max(0, int(np.ceil(updates_to_shrink(excess, factor, tol))))
+    return int(np.ceil(updates_to_shrink(excess, factor, tol)))
 
 
 def enough_updates(mu: float, L: float, gradient_norm: float, tol: float) -> int:
@@ -34,7 +34,7 @@ ENOUGH_UPDATES = Exercise(
             (0.3, 4.0, 5.0, 0.01),
             (0.01, 0.75, 0.4, 1e-6),
             (3.0, 40.0, 0.2, 1e-9),
-            (1.5, 9.0, 0.1, 0.5),
+            (1.5, 9.0, 30.0, 0.5),
         ]
     ],
     [
@@ -61,7 +61,7 @@ ENOUGH_UPDATES = Exercise(
             name="approximated the factor by exp",
         ),
         Mistake(
-            lambda mu, L, norm, tol: max(0, enough_updates(mu, L, norm, tol) - 1),
+            lambda mu, L, norm, tol: enough_updates(mu, L, norm, tol) - 1,
             "you are one update short, so the bound is still above `tol`. Do you round down?",
             name="rounded down",
         ),
@@ -70,13 +70,6 @@ ENOUGH_UPDATES = Exercise(
             "that is where the bound equals `tol`, but updates come in whole numbers. Which way "
             "must you round?",
             name="did not round",
-        ),
-        Mistake(
-            lambda mu, L, norm, tol: np.ceil(
-                updates_to_shrink(norm**2 / (2 * mu), 1 - mu / L, tol)
-            ),
-            "right, until the start is already good enough. How many updates are needed then?",
-            name="returned a negative number of updates",
         ),
     ],
 )
@@ -91,7 +84,15 @@ def first_rate_below(theta: Array, d: Array, X: Array, y: Array, slope: float) -
 
 
 def armijo_rate(theta: Array, d: Array, X: Array, y: Array, share: float) -> float:
-    return first_rate_below(theta, d, X, y, share * half_mse_gradient(theta, X, y) @ d)
+    slope = float(half_mse_gradient(theta, X, y) @ d)
+    return first_rate_below(theta, d, X, y, share * slope)
+
+
+def armijo_with_the_lessons_slope(
+    theta: Array, d: Array, X: Array, y: Array, share: float
+) -> float:
+    g = half_mse_gradient(theta, X, y)
+    return first_rate_below(theta, d, X, y, -share * float(g @ g))
 
 
 def search_case(m: int, n: int, length: float, share: float) -> dict:
@@ -137,6 +138,26 @@ ARMIJO_RATE = Exercise(
             lambda t, d, X, y, share: armijo_rate(t, -half_mse_gradient(t, X, y), X, y, share),
             "you search along the negative gradient, as the lesson did. Search along `d`.",
             name="searched along the gradient",
+        ),
+        Mistake(
+            armijo_with_the_lessons_slope,
+            "you predict the fall from `g @ g`, which suits only a step along the negative "
+            "gradient. What is the slope along `d`?",
+            name="used the slope along the gradient",
+        ),
+        Mistake(
+            lambda t, d, X, y, share: 1e-16,
+            "no trial passes until the step is too small to change anything. `d` already points "
+            "downhill: do you add it to theta, or subtract it?",
+            sign=lambda got, want: got < 1e-12,
+            name="searched uphill",
+        ),
+        Mistake(
+            lambda t, d, X, y, share: 1.0,
+            "you accept the whole step, although it fails the test. Should the loop go on while "
+            "the condition holds, or while it does not?",
+            sign=lambda got, want: got == 1,
+            name="accepted a step that fails the test",
         ),
         Mistake(
             lambda t, d, X, y, share: max(armijo_rate(t, d, X, y, share), 0.5),
