@@ -8,7 +8,7 @@ import pytest
 from helpers import descend, split_rows, widgets
 
 pytestmark = pytest.mark.ci
-DIGITS = "digit_images()", "def deal_digits", "def fit_digits", "def early_stop", "stopped = "
+DIGITS = "digit_images()", "def deal_digits", "def fit_digits", "long_run =", "early_stop("
 FLOWERS = "digit_images()", "iris_petals()", "def fit_flowers"
 
 
@@ -25,8 +25,7 @@ def flowers(lesson):
     regularisation = lesson("05")
     scoring = regularisation.cell("def accuracy")
     scoring.source = scoring.source.split("def score_digits")[0]
-    regularisation.cell("long_run = ").source = "from helpers import *"
-    return regularisation.run(*FLOWERS, "import *", "def accuracy")
+    return regularisation.run(*FLOWERS, "def fit_digits", "def accuracy")
 
 
 def test_the_strengths_may_be_made_stronger(lesson):
