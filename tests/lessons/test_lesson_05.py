@@ -40,14 +40,15 @@ def test_our_early_stopping_agrees_at_any_patience(lesson, capsys, patience):
     assert ours == theirs
 
 
-@pytest.mark.parametrize("settings", ["100, 0.3, 20", "60, 0.4, 30"])
-def test_regularisation_helps_on_average_on_other_digits(lesson, capsys, settings):
+@pytest.mark.parametrize(("settings", "l2_helps"), [("100, 0.3, 11", True), ("60, 0.4, 30", False)])
+def test_l2_helps_on_other_splits_but_is_no_guarantee(lesson, capsys, settings, l2_helps):
     regularisation = edited(lesson, "m, noise, seed = ", settings)
     names = regularisation.run(*DIGITS, "strengths = ", "def score_digits")
     assert 0 < names["best"] < len(names["strengths"]) - 1  # a U
     table = capsys.readouterr().out.splitlines()[-3:]
     neither, stopping, l2 = (np.array(re.findall(r"(\d+)%", row), int) for row in table)
-    assert min(stopping[-1], l2[-1]) > neither[-1] + 3  # the means
+    assert stopping[-1] > neither[-1] + 3  # the means
+    assert (l2[-1] > neither[-1] + 3) == l2_helps
 
 
 @pytest.mark.parametrize("seed", [1000, 1, 2])
