@@ -50,28 +50,33 @@ class Explorer(ipywidgets.VBox):
         self.redraw()
 
     def redraw(self, _change: object = None) -> None:
-        """Lay the moving parts over the backdrop."""
-        self.picture.value = self._render()[0]
+        """Show the picture for the controls' present positions."""
+        self.picture.value = self._png()
 
-    def _render(self, still: bool = False) -> tuple[bytes, str]:
+    def pixels(self, positions: dict[str, Any], still: bool = False) -> np.ndarray:
+        """Lay the moving parts over the backdrop. A `still` says that it is one."""
         figure = self.canvas.figure
         with np.errstate(all="ignore"):  # a diverging run is there to be seen
-            self.caption, artists = self.draw(**{k: c.value for k, c in self.controls.items()})
-        account = "\n".join([self.caption, *describe(artists)]) if still else ""
+            self.caption, artists = self.draw(**positions)
         words = [figure.text(0.5, 0.93, self.caption, ha="center", size=13)]
         if still:
+            self.account = "\n".join([self.caption, *describe(artists)])
             words.append(figure.text(0.5, 0.01, STILL, ha="center", size=11, color="#555"))
         self.canvas.restore_region(self.backdrop)
         for artist in [*artists, *words]:
             figure.draw_artist(artist)
             artist.remove()
+        return np.asarray(self.canvas.buffer_rgba())
+
+    def _png(self, still: bool = False) -> bytes:
+        positions = {name: control.value for name, control in self.controls.items()}
         png = BytesIO()
-        imsave(png, np.asarray(self.canvas.buffer_rgba()), pil_kwargs={"compress_level": 3})
-        return png.getvalue(), account
+        imsave(png, self.pixels(positions, still), pil_kwargs={"compress_level": 3})
+        return png.getvalue()
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
         """The live controls, and a still picture for wherever they cannot run."""
-        png, account = self._render(still=True)
-        still = {"image/png": png, "text/plain": f"{account}\n{self.canvas.figure!r}"}
+        png = self._png(still=True)
+        still = {"image/png": png, "text/plain": f"{self.account}\n{self.canvas.figure!r}"}
         metadata = {"gd_explorer": True}  # by this, saving a notebook knows to keep only the still
         return super()._repr_mimebundle_(**options) | still, metadata

@@ -1,0 +1,1 @@
+"""The course with no kernel: pre-drawn sliders, and the `gd-slides` command."""

@@ -1,0 +1,91 @@
+"""Running a notebook, and turning each of its explorers into sliders that need no kernel."""
+
+import json
+import os
+import re
+from html import escape
+from pathlib import Path
+from urllib.parse import quote
+
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def run(path: Path, frames: Path) -> NotebookNode:
+    """The notebook with fresh outputs. Its explorers' pictures go into folders under `frames`."""
+    notebook = nbformat.read(path, 4)
+    client = NotebookClient(
+        notebook,
+        timeout=300,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": path.parent}},
+    )
+    # Several notebooks run side by side, so each gets one thread.
+    threads = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+    with client.setup_kernel(env=os.environ | threads):
+        for index, cell in enumerate(notebook.cells):
+            client.execute_cell(cell, index)
+            for number, output in enumerate(_explorers(cell)):
+                folder = frames.resolve() / f"{index}-{number}"
+                mentioned = numbers_near(notebook.cells, index)
+                _save_frames(client, output.data[WIDGET]["model_id"], folder, mentioned)
+                output.metadata.gd_explorer = str(folder)
+    return notebook
+
+
+def numbers_near(cells: list[NotebookNode], index: int) -> list[float]:
+    """The numbers in the prose on either side of a cell: its Play, and what to notice."""
+    before = [cell.source for cell in cells[:index] if cell.cell_type == "markdown"]
+    after = [cell.source for cell in cells[index:] if cell.cell_type == "markdown"]
+    prose = " ".join(before[-1:] + after[:1]).replace("−", "-")
+    prose = re.sub(r"(?<=\d),(?=\d{3}\b)", "", prose)  # 1,000
+    return sorted({float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", prose)})
+
+
+def put_in(notebook: NotebookNode, page_folder: Path) -> None:
+    """Replace each explorer by HTML that explorer.js brings to life, for a page in this folder."""
+    for cell in notebook.cells:
+        for output in _explorers(cell):
+            folder = Path(output.metadata.gd_explorer)
+            address = Path(os.path.relpath(folder, page_folder.resolve())).as_posix()
+            frames = json.loads((folder / "frames.json").read_bytes())
+            output.data = {"text/html": _html(frames, address)}
+
+
+def _explorers(cell: NotebookNode) -> list[NotebookNode]:
+    outputs = cell.get("outputs", [])
+    return [output for output in outputs if output.get("metadata", {}).get("gd_explorer")]
+
+
+def _save_frames(client: NotebookClient, widget: str, folder: Path, mentioned: list) -> None:
+    assert client.kc is not None
+    code = "import gd_course.web.frames\n"
+    code += f"gd_course.web.frames.save({widget!r}, {str(folder)!r}, {mentioned})"
+    reply = client.wait_for_reply(client.kc.execute(code, silent=True))
+    if reply and reply["content"]["status"] != "ok":
+        raise ValueError(f"an explorer fails at some position: {reply['content']['evalue']}")
+
+
+def _html(frames: dict, address: str) -> str:
+    number, labels = 0, []
+    for control in frames["controls"]:
+        count, first, name = len(control["labels"]), control["first"], escape(control["name"])
+        number = number * count + first
+        if control["checkbox"]:
+            checked = " checked" if first else ""
+            labels.append(f'<label><input type="checkbox"{checked}> {name}</label>')
+        else:
+            slider = f'<input type="range" max="{count - 1}" value="{first}" aria-label="{name}">'
+            labels.append(f"<label>{name} {slider} <output></output></label>")
+    width, height = frames["size"]
+    data = escape(json.dumps(frames | {"address": quote(address)}))
+    return (
+        f'<div class="explorer tex2jax_ignore" data-frames="{data}" data-prevent-swipe>'
+        f'<img src="{quote(address)}/{number}.png" width="{width}" height="{height}" '
+        f'alt="{escape(frames["captions"][number])}">'
+        f'<div class="explorer-controls">{"".join(labels)}</div></div>'
+    )

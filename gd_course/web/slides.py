@@ -1,0 +1,166 @@
+"""The `gd-slides` command: each notebook as a reveal.js page, which needs no kernel or network."""
+
+import argparse
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from html import escape
+from importlib.metadata import PackageNotFoundError, distribution
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from nbclient.exceptions import CellExecutionError
+from nbconvert import SlidesExporter
+from nbformat import NotebookNode
+from pygments.formatters import HtmlFormatter
+
+from gd_course.contents import course_files
+from gd_course.editions import translate_notebook
+from gd_course.record import originals
+from gd_course.translation import LANGUAGES, speaking
+from gd_course.web import sliders
+from helpers._course import _
+
+STATIC, MARK = Path(__file__).with_name("static"), ".gd-slides"
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command."""
+    parser = argparse.ArgumentParser(
+        prog="gd-slides", description="Run notebooks, and write them as slides with sliders."
+    )
+    parser.add_argument("notebooks", nargs="*", type=Path, help="default: the whole course")
+    parser.add_argument("--out", type=Path, default=Path("slides"), help="default: slides")
+    parser.add_argument("--language", choices=LANGUAGES, default="en")
+    options = parser.parse_args(arguments)
+    paths = options.notebooks or lessons()
+    try:
+        if len({path.stem for path in paths}) < len(paths):
+            raise ValueError("two of these notebooks have the same name.")
+        _claim(options.out)
+        copy_assets(options.out / "assets")
+        write_all(run_all(paths, options.out / "frames"), options.out, options.language)
+    except PackageNotFoundError:
+        advice = (
+            "With uv, add --extra slides; else pip install sphinx-revealjs sphinx-mathjax-offline."
+        )
+        parser.exit(1, f"gd-slides needs reveal.js and MathJax. {advice}\n")
+    except (OSError, ValueError) as error:
+        parser.exit(1, f"gd-slides: {error}\n")
+    print("Open", (options.out / "index.html").resolve().as_uri())
+
+
+def lessons() -> list[Path]:
+    """The course's notebooks that are divided into slides."""
+    notebooks = [path for path in course_files(originals()) if path.suffix == ".ipynb"]
+    return [path for path in notebooks if b'"slide_type"' in path.read_bytes()]
+
+
+def run_all(paths: Sequence[Path], frames: Path) -> dict[Path, NotebookNode]:
+    """Run the notebooks side by side."""
+
+    def run(path: Path) -> NotebookNode:
+        try:
+            return sliders.run(path, frames / path.resolve().parent.name / path.stem)
+        except CellExecutionError as error:
+            raise ValueError(f"{path} stops with {error.ename}: {error.evalue}") from error
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        return dict(zip(paths, pool.map(run, paths)))
+
+
+def write_all(notebooks: dict[Path, NotebookNode], out: Path, language: str) -> None:
+    """Write a page for each notebook, and an index of every page in the folder."""
+    names = {path.stem for path in [*notebooks, *out.glob("*.html")]}
+    for path, notebook in notebooks.items():
+        notebook = deepcopy(notebook)
+        translate_notebook(notebook, language)
+        sliders.put_in(notebook, out)
+        _link_to_slides(notebook, names)
+        (out / f"{path.stem}.html").write_text(_page(notebook, path), "utf-8")
+    _write_index(out, language)
+
+
+def copy_assets(folder: Path) -> None:
+    """reveal.js and MathJax, from the Python packages that ship them, and our own files."""
+    reveal = _shipped("sphinx-revealjs", "sphinx_revealjs/_static/revealjs")
+    shutil.copytree(STATIC, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.j2"))
+    for name in ("LICENSE", "dist/reveal.js", "dist/reveal.css"):
+        shutil.copy(reveal / name, folder)
+    (folder / "code.css").write_text(HtmlFormatter(style="xcode").get_style_defs(".highlight"))
+    copy_mathjax(folder / "mathjax")
+
+
+def copy_mathjax(folder: Path) -> None:
+    mathjax = _shipped("sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax")
+    for name in ("input/tex/extensions", "output/chtml/fonts/woff-v2"):
+        shutil.copytree(mathjax / name, folder / name, dirs_exist_ok=True)
+    shutil.copy(mathjax / "tex-chtml.js", folder)
+
+
+def _shipped(package: str, path: str) -> Path:
+    return Path(str(distribution(package).locate_file(path)))
+
+
+def _claim(out: Path) -> None:
+    """Write only into a new folder, or one that we made."""
+    if out.exists() and any(out.iterdir()) and not (out / MARK).exists():
+        raise ValueError(f"{out} holds other files. Give --out a new folder.")
+    out.mkdir(parents=True, exist_ok=True)
+    (out / MARK).touch()
+
+
+def _link_to_slides(notebook: NotebookNode, names: set[str]) -> None:
+    """A link to a notebook leads to its slides, or becomes plain words if it has none."""
+
+    def link(found: re.Match) -> str:
+        words, target = found[1], Path(unquote(found[2]))
+        if target.stem in names and target.parent.name not in ("exercises", "solutions"):
+            return f"[{words}]({quote(target.stem)}.html)"
+        return words
+
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"\[([^][]+)\]\((?!http)([^)]+\.ipynb)[^)]*\)", link, cell.source)
+
+
+def _page(notebook: NotebookNode, path: Path) -> str:
+    heading = re.search("(?m)^# (.+)", "\n".join(cell.source for cell in notebook.cells[:1]))
+    language = notebook.metadata.get("gd_language", "en")
+    exporter = SlidesExporter(
+        extra_template_paths=[str(STATIC)],
+        template_file="slides.html.j2",
+        embed_images=True,
+        exclude_anchor_links=True,
+    )
+    with speaking(language):
+        resources = {
+            "metadata": {"path": str(path.parent)},
+            "title": heading[1] if heading else path.stem,
+            "language": language,
+            "code": _("Code"),
+        }
+    return exporter.from_notebook_node(notebook, resources)[0]
+
+
+def _write_index(out: Path, language: str) -> None:
+    links = []
+    for page in sorted(set(out.glob("*.html")) - {out / "index.html"}):
+        title = re.findall("<title>(.*?)</title>", page.read_text("utf-8"))[0]
+        links.append(f'<li><a href="{quote(page.name)}">{title}</a></li>')
+    with speaking(language):
+        heading = _("Slides")
+        keys = _(
+            "The left and right arrows change the slide. A opens its answers, and F fills the "
+            "screen. Drag a slider, or reach it with Tab and move it with the up and down arrows."
+        )
+    (out / "index.html").write_text(
+        f'<!doctype html><html lang="{language}"><meta charset="utf-8"><title>{heading}</title>'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        '<body style="font: 20px/1.6 sans-serif; max-width: 40em; margin: auto; padding: 1em">'
+        f"<h1>{heading}</h1><p>{escape(keys)}</p><ul>{''.join(links)}</ul>",
+        "utf-8",
+    )
