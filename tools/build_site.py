@@ -1,83 +1,121 @@
-"""Build the static site into build/site/. A warning or a broken link fails the build."""
+"""Build the site, with its sliders and slides, into build/site/. A warning or broken link fails."""
 
-import json
 import re
 import shutil
 import subprocess
 import sys
+from copy import deepcopy
 from pathlib import Path
 
+import nbformat
+from nbformat import NotebookNode
+
+from gd_course.contents import course_files
 from gd_course.editions import translate_notebook
-from gd_course.translation import LANGUAGES, catalogue
-from helpers._course import N_
+from gd_course.translation import LANGUAGES, speaking, translate
+from gd_course.web import sliders, slides
+from helpers._course import _
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build"
-TITLE = N_("Gradient descent, step by step")
-NO_SLIDERS = N_("> *The sliders need JupyterLab. This page shows a still picture.*")
+NOTEBOOKS, SITE = ROOT / "notebooks", ROOT / "build" / "site"
 
 
-def mathjax() -> Path:
-    """A local MathJax, so that the site's maths needs no network."""
-    folder = BUILD / "node_modules" / "mathjax" / "es5"
-    if not folder.is_dir():
-        npm = shutil.which("npm") or sys.exit("The site needs npm, to fetch MathJax.")
-        subprocess.run([npm, "install", "--no-save", "--prefix", BUILD, "mathjax@3"], check=True)
-    return folder
+def published() -> list[Path]:
+    return [path for path in course_files(NOTEBOOKS) if "solutions" not in path.parts[-2:]]
 
 
-def for_the_web(notebook: dict) -> None:
-    """Fold the outputs that answer a prediction, and say what a web page cannot do."""
+def fold_answers(notebook: NotebookNode) -> None:
+    """Fold the outputs that answer a prediction, or that test a patient in the clinic."""
     predicting = False
-    for cell in notebook["cells"]:
-        text = "".join(cell["source"])
-        if cell["cell_type"] == "code":
-            cell["metadata"].setdefault("tags", []).extend(["hide-output"] * predicting)
-            cell["metadata"]["tags"] += ["hide-output"] * text.startswith("# Test")
-            continue
-        predicting = "**Predict." in text or (predicting and "<details>" not in text)
-        text = re.sub(r"(?m)^> \*\*Play\..*", rf"\g<0>\n\n{NO_SLIDERS}", text)
-        cell["source"] = text
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            if predicting or cell.source.startswith("# Test"):
+                cell.metadata.tags = [*cell.metadata.get("tags", []), "hide-output"]
+        elif re.search(r"(?m)^(> \*\*|## .*)Predict", cell.source):
+            predicting = True
+        elif "<details>" in cell.source or cell.source.startswith("## "):
+            predicting = False
 
 
-def gather(source: Path, language: str) -> None:
+def label_folds(notebook: NotebookNode) -> None:
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags", [])
+        if "hide-output" in tags and "hide-input" not in tags:
+            show, hide = _("Show the result"), _("Hide the result")
+        else:
+            show, hide = _("Show"), _("Hide")
+        labels = {"code_prompt_show": show, "code_prompt_hide": hide}
+        cell.metadata.mystnb = cell.metadata.get("mystnb", {}) | labels
+
+
+def write_page(notebook: NotebookNode, page: Path, site_folder: Path, language: str) -> None:
+    """A notebook as Sphinx should see it."""
+    notebook = deepcopy(notebook)
+    fold_answers(notebook)
+    translate_notebook(notebook, language)
+    label_folds(notebook)
+    sliders.put_in(notebook, site_folder)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":  # the solutions are not published
+            cell.source = re.sub(r"\[([^][]+)\]\([./]*solutions/[^)]+\)", r"\1", cell.source)
+        elif cell.metadata.get("nbgrader", {}).get("grade"):  # it only says "not attempted yet"
+            cell.outputs = []
+    nbformat.write(notebook, page)
+
+
+def gather(notebooks: dict[Path, NotebookNode], source: Path, site: Path, language: str) -> None:
     """Copy the pages in the repository's own layout, so that their links hold."""
     shutil.rmtree(source, ignore_errors=True)
-    skip = shutil.ignore_patterns("site", "solutions", ".*", "__pycache__")
+    skip = shutil.ignore_patterns("site", ".*", "__pycache__")
     shutil.copytree(ROOT / "docs" / "site", source, ignore=skip)
-    for name in ("docs", "notebooks"):
-        shutil.copytree(ROOT / name, source / name, ignore=skip)
-    for name in ("README.md", "README.zh-CN.md", "CHANGELOG.md"):
-        text = (ROOT / name).read_text("utf-8")
-        text = re.sub(r"(?m)^\[(简体中文|English)\].*", "", text)  # the site has its own switch
-        (source / name).write_text(text, "utf-8")
-    if language != "en":
-        (source / "README.zh-CN.md").replace(source / "README.md")
-    for path in source.rglob("*.ipynb"):
-        notebook = json.loads(path.read_bytes())
-        for_the_web(notebook)
-        translate_notebook(notebook, language)
-        # The solutions are not published, so links to them become plain words.
-        text = re.sub(r"\[([^][]+)\]\(\.\./solutions/[^)]+\)", r"\1", json.dumps(notebook))
-        path.write_text(text, "utf-8")
+    shutil.copytree(ROOT / "docs", source / "docs", ignore=skip)
+    for path in published():
+        name = path.relative_to(ROOT)
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        if path in notebooks:
+            write_page(notebooks[path], source / name, site / name.parent, language)
+        else:
+            shutil.copy(path, source / name)
+    readme = ROOT / ("README.md" if language == "en" else "README.zh-CN.md")
+    text = re.sub(r"(?m)^\[(简体中文|English)\].*", "", readme.read_text("utf-8"))  # see the header
+    (source / "README.md").write_text(text, "utf-8")
+    shutil.copy(ROOT / "CHANGELOG.md", source)
     index = (source / "index.md").read_text("utf-8")
-    index = re.sub("(?<=:caption: ).*", lambda m: catalogue(language).get(m[0], m[0]), index)
+    index = re.sub("(?<=:caption: ).*", lambda caption: translate(caption[0]), index)
     (source / "index.md").write_text(index, "utf-8")
-    shutil.copytree(mathjax(), source / "static" / "mathjax")
+    for path in slides.STATIC.glob("explorer.*"):
+        shutil.copy(path, source / "static")
+    slides.copy_mathjax(source / "static" / "mathjax")
+
+
+def start_edition(notebooks: dict[Path, NotebookNode], language: str) -> subprocess.Popen:
+    """Write one language's slides, and start Sphinx. Other languages go inside the English site."""
+    source = SITE.with_name("site-source") / language
+    site = SITE if language == "en" else SITE / language
+    lessons = {path: notebooks[path] for path in slides.lessons()}
+    slides.copy_assets(site / "slides" / "assets")
+    slides.write_all(lessons, site / "slides", language)
+    gather(notebooks, source, site, language)
+    options = ["--fail-on-warning", "--quiet", "--doctree-dir", str(source / ".doctrees")]
+    options += ["-D", f"language={LANGUAGES[language]}"]
+    options += ["-D", "html_title=" + _("Gradient descent, step by step")]
+    options += ["-A", "slides_label=" + _("Slides")]
+    options += ["-A", "with_slides=" + "|".join(_page_name(path) for path in lessons)]
+    return subprocess.Popen([sys.executable, "-m", "sphinx", *options, source, site])
+
+
+def _page_name(path: Path) -> str:
+    return path.relative_to(ROOT).with_suffix("").as_posix()
 
 
 def build() -> int:
-    """Build the English site, with each other language in a folder inside it."""
-    shutil.rmtree(BUILD / "site", ignore_errors=True)
-    for language, locale in LANGUAGES.items():
-        source = BUILD / "site-source" / language
-        gather(source, language)
-        site = BUILD / "site" / ("" if language == "en" else language)
-        options = ["--fail-on-warning", "--quiet", "-D", f"language={locale}"]
-        options += ["-D", f"html_title={catalogue(language).get(TITLE, TITLE)}"]
-        if failed := subprocess.call([sys.executable, "-m", "sphinx", *options, source, site]):
-            return failed
-    return 0
+    shutil.rmtree(SITE, ignore_errors=True)
+    paths = [path for path in published() if path.suffix == ".ipynb"]
+    notebooks, builds = slides.run_all(paths, SITE / "frames"), []
+    for language in LANGUAGES:
+        with speaking(language):
+            builds.append(start_edition(notebooks, language))
+    return max(abs(sphinx.wait()) for sphinx in builds)
 
 
 if __name__ == "__main__":

@@ -13,17 +13,18 @@ exclude_patterns = ["README*.md", "static"]
 html_theme = "sphinx_book_theme"
 html_theme_options = {
     "navbar_persistent": [],  # or a second, dead set of menu buttons appears
-    "article_header_end": ["language.html", "article-header-buttons.html"],
+    "article_header_end": ["editions.html", "article-header-buttons.html"],
 }
 templates_path = ["templates"]
-html_css_files = ["course.css"]
-html_js_files = ["enlarge.js"]
+html_css_files = ["course.css", "explorer.css"]
+html_js_files = ["course.js", "explorer.js"]
 html_search_language = "pairs"
 html_static_path = ["static"]
 mathjax_path = "mathjax/tex-chtml.js"
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
-nb_execution_mode = "off"  # the lessons are saved with their outputs, and nbval checks those
+nb_execution_mode = "off"  # tools/build_site.py has just run them
+suppress_warnings = ["toc.not_included"]  # a teacher's extra page may be reached by a link alone
 autodoc_typehints = "none"
 
 

@@ -1,37 +1,104 @@
 """These need the site that tools/build_site.py makes."""
 
+import re
 from pathlib import Path
 
+import nbformat
 import pytest
 
-SITE = Path(__file__).parents[2] / "build" / "site"
+ROOT = Path(__file__).parents[2]
+SITE = ROOT / "build" / "site"
 LESSON = (SITE / "notebooks" / "01_fitting_a_line.html").as_uri()
+PHONE = {"width": 390, "height": 800}
 pytestmark = [pytest.mark.ci, pytest.mark.skipif(not SITE.exists(), reason="build the site first")]
 
 
+def test_the_site_is_small():
+    assert sum(path.stat().st_size for path in SITE.rglob("*")) < 100e6
+
+
 def test_a_phone_has_the_menus_and_can_enlarge_a_figure(page, expect):
-    page.set_viewport_size({"width": 390, "height": 800})
-    for button, link in [
-        (".primary-toggle", "10 · Backpropagation"),
-        (".secondary-toggle", "Recap"),
-    ]:
+    page.set_viewport_size(PHONE)
+    for button, link in [(".primary-toggle", "10 · Backprop"), (".secondary-toggle", "Recap")]:
         page.goto(LESSON)
         page.locator(button).click()  # this fails if there are two
-        expect(
-            page.locator("dialog[open]").get_by_role("link", name=link, exact=True).first
-        ).to_be_visible()
-    page.goto(LESSON)
-    expect(page.get_by_text("The sliders need JupyterLab").first).to_be_visible()
-    page.get_by_alt_text("Two lines through the twenty points").click()
+        entry = page.locator("dialog[open]").get_by_role("link", name=link).first
+        expect(entry).to_be_visible()
+    entry.click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.get_by_role("heading", name="Recap")).to_be_in_viewport()
+    page.locator(".cell_output img:visible").first.click()
     assert page.url.endswith(".png")
+
+
+def test_the_chinese_glossary_is_readable_on_a_phone(page):
+    page.set_viewport_size(PHONE)
+    page.goto((SITE / "zh" / "notebooks" / "glossary.html").as_uri())
+    assert page.locator("article tbody td").nth(2).bounding_box()["width"] > 300
 
 
 def test_the_switch_keeps_the_page_and_search_finds_chinese(page, expect):
     page.goto(LESSON)
     page.get_by_role("link", name="简体中文").click()
-    expect(page.locator("article h1")).to_contain_text("拟合直线")
+    expect(page.locator("article h1")).to_contain_text(re.compile("[一-鿿]"))
+    assert not re.search("Show|Hide", "".join(page.locator("summary").all_text_contents()))
     page.get_by_role("link", name="English").click()
     assert page.url == LESSON
-    for word, lesson in [("学习率", "02"), ("交叉熵", "04"), ("Adam", "06")]:
+    for word, lesson in [("学习率", "02"), ("交叉熵", "04"), ("L2正则化", "05"), ("Adam", "06")]:
         page.goto(f"{(SITE / 'zh' / 'search.html').as_uri()}?q={word}")
         expect(page.locator(f'.search a[href*="notebooks/{lesson}"]').first).to_be_visible()
+
+
+@pytest.mark.parametrize("edition", [SITE, SITE / "zh"], ids=["en", "zh"])
+def test_every_control_of_every_explorer_works_by_keyboard(page, expect, edition):
+    for lesson in sorted(ROOT.glob("notebooks/[0-9]*.ipynb")):
+        count = lesson.read_text("utf-8").count('"gd_explorer"')
+        if not count:
+            continue
+        page.goto((edition / "notebooks" / f"{lesson.stem}.html").as_uri())
+        expect(page.locator(".explorer:visible")).to_have_count(count)
+        for explorer in page.locator(".explorer").all():
+            picture = explorer.locator("img")
+            for control in explorer.locator("input").all():
+                before = picture.get_attribute("src")
+                if control.get_attribute("type") == "checkbox":
+                    control.press("Space")
+                else:
+                    control.press("ArrowRight" if control.input_value() == "0" else "ArrowLeft")
+                expect(picture).not_to_have_attribute("src", before)
+                picture.evaluate("picture => picture.decode()")  # fails if the file is missing
+                assert picture.get_attribute("alt") and page.url.endswith(f"{lesson.stem}.html")
+
+
+def test_a_finger_moves_a_slider_and_frames_load_only_when_needed(page, expect):
+    phone = page.context.browser.new_page(viewport=PHONE, has_touch=True, is_mobile=True)
+    loaded = set()
+    phone.on("request", lambda request: loaded.add(request.url))
+    phone.goto(LESSON)
+    assert sum("/frames/" in url for url in loaded) == phone.locator(".explorer").count()
+    picture = phone.locator(".explorer img").first
+    caption = picture.get_attribute("alt")
+    phone.locator(".explorer input").first.tap()
+    expect(picture).not_to_have_attribute("alt", caption)
+    assert phone.locator(".explorer output").first.text_content() in picture.get_attribute("alt")
+    assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_printing_opens_every_fold_and_then_closes_it(page):
+    page.goto((SITE / "notebooks" / "10_backpropagation.html").as_uri())
+    hidden = """[...document.querySelectorAll("article :is(p, pre, img)")]
+        .filter((element) => !element.closest("summary") && !element.checkVisibility()).length"""
+    folded = page.evaluate(hidden)
+    page.evaluate(f"addEventListener('beforeprint', () => window.inPrint = {hidden})")
+    assert page.pdf().startswith(b"%PDF")
+    assert (page.evaluate("inPrint"), page.evaluate(hidden)) == (0, folded) and folded > 5
+
+
+def test_problem_sets_show_their_given_outputs_and_no_solution(page):
+    page.goto((SITE / "notebooks" / "exercises" / "01_fitting_a_line.html").as_uri())
+    solved = nbformat.read(ROOT / "notebooks" / "solutions" / "01_fitting_a_line.ipynb", 4)
+    text = page.locator("article").text_content()
+    given = next(cell for cell in solved.cells if "seed=115" in cell.source)
+    assert given.outputs[0].text.strip() in text
+    assert "SOLUTION" not in text and "correct on all" not in text
+    assert not [*SITE.rglob("solutions")]

@@ -1,71 +1,89 @@
-"""These need the packages in tools/slides.txt."""
+"""These need the site that tools/build_site.py makes, which holds the slides."""
 
-import re
-from importlib.util import find_spec
 from pathlib import Path
-from shutil import copytree
 
+import nbformat
 import pytest
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-pytestmark = [
-    pytest.mark.ci,
-    pytest.mark.skipif(not find_spec("jupyterlab_rise"), reason="slides need jupyterlab-rise"),
-]
-SLIDE = "section.present section.present"
-HEIGHTS = """slides => slides.map(slide =>
-    [...slide.querySelectorAll(".jp-Cell")].reduce((sum, cell) => sum + cell.offsetHeight, 0))"""
-SIZE = "element => parseFloat(getComputedStyle(element).fontSize)"
+ROOT = Path(__file__).parents[2]
+SITE = ROOT / "build" / "site"
+DECKS = [path for path in sorted(SITE.glob("**/slides/*.html")) if path.stem != "index"]
+pytestmark = [pytest.mark.ci, pytest.mark.skipif(not DECKS, reason="build the site first")]
+MEASURE = """() => Reveal.getSlides().map((slide, number) => {
+    Reveal.slide(number);
+    slide.querySelectorAll("details:not(.code)").forEach((fold) => (fold.open = true));
+    fit();
+    const sizes = (selector) => [...slide.querySelectorAll(selector)].map(
+        (element) => parseFloat(getComputedStyle(element).fontSize));
+    return {
+        name: `${number + 1}: ${slide.innerText.trim().slice(0, 40)}`,
+        prose: Math.min(parseFloat(getComputedStyle(slide).fontSize), ...sizes("p, li, td")),
+        code: Math.min(18, ...sizes("pre")),
+        cut: slide.scrollHeight > innerHeight || slide.scrollWidth > innerWidth,
+    };
+})"""
 
 
-@pytest.fixture
-def show(page, start, tmp_path):
-    copytree(NOTEBOOKS, tmp_path / "我的 课程")  # with their outputs
-    server, token = start()
-    page.set_viewport_size({"width": 1280, "height": 720})
-
-    def open_slides(name):
-        page.goto(f"{server}/rise/{name}{token}")
-        page.wait_for_function("document.querySelector('#rise-custom-css')?.sheet")
-        page.locator(SLIDE).wait_for()
-        page.wait_for_timeout(1500)
-
-    return open_slides
+def show(page, deck, width=1280, height=720):
+    page.set_viewport_size({"width": width, "height": height})
+    page.goto(deck.as_uri())
+    page.wait_for_function("Reveal.isReady() && MathJax.startup.promise.then(() => true)")
+    page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => 0)")
 
 
-def test_the_type_is_large_and_every_slide_fits_with_its_answer_unfolded(page, show):
-    for lesson in sorted(NOTEBOOKS.glob("[0-9]*.ipynb")):
-        show(lesson.name)
-        assert page.locator(".jp-RenderedMarkdown p").first.evaluate(SIZE) == 24
-        assert page.locator(".cm-line").first.evaluate(SIZE) == 18
-        page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-        page.add_style_tag(content=".reveal .slides section { display: block !important }")
-        page.wait_for_timeout(1000)  # for the editors and pictures to take their size
-        heights = page.locator(".slides section section").evaluate_all(HEIGHTS)
-        assert 300 < max(heights) <= 710, f"{lesson.name}, slide {heights.index(max(heights)) + 1}"
+@pytest.mark.parametrize("deck", DECKS, ids=lambda path: path.relative_to(SITE).as_posix())
+def test_the_type_is_large_and_every_slide_fits_with_its_answer_unfolded(page, deck):
+    failures = []
+    page.on("requestfailed", lambda request: failures.append(request.url))
+    page.on("pageerror", lambda error: failures.append(error))
+    show(page, deck)
+    page.evaluate(MEASURE)  # so that the fonts of hidden formulas are loaded
+    page.evaluate("document.fonts.ready.then(() => 0)")
+    too_full = [s for s in page.evaluate(MEASURE) if s["prose"] < 24 or s["code"] < 18 or s["cut"]]
+    assert too_full == [], "divide these slides"
+    page.set_viewport_size({"width": 1024, "height": 768})
+    slides = page.evaluate(MEASURE)
+    assert [slide for slide in slides if slide["prose"] < 21 or slide["cut"]] == []
+    assert sum(slide["prose"] == 24 for slide in slides) > 0.8 * len(slides)
+    assert failures == [] and page.locator("mjx-merror").count() == 0
 
 
-def test_after_a_slider_the_arrow_keys_move_one_slide(page, expect, show):
+def test_no_slide_holds_a_question_and_its_answer(page):
+    for deck in (deck for deck in DECKS if deck.parent.parent == SITE):
+        page.goto(deck.as_uri())
+        questions = page.locator("section blockquote", has_text="Predict")
+        results = questions.locator("xpath=following-sibling::*[self::pre or self::img]")
+        assert results.count() == 0, f"{deck.name}: start a new slide after each Predict"
+        assert page.locator("details[open]").count() == 0
+
+
+def test_each_key_does_one_thing(page, expect):
     def slide():
-        page.wait_for_timeout(800)  # RISE selects a cell a moment after each change
-        return int(re.search(r"#/\D*(\d+)", page.url)[1])
+        return page.evaluate("Reveal.getIndices().h")
 
-    show("01_fitting_a_line.ipynb")
-    for number in range(7):  # run each cell on the way to the first explorer
-        page.evaluate(f"location.hash = '#/{number + 1}/0'")
-        slide()
-        if page.locator(f"{SLIDE} .jp-CodeCell").count():
-            page.locator(f"{SLIDE} .jp-CodeCell").first.focus()
-            page.keyboard.press("Control+Enter")
-    handle = page.locator(f"{SLIDE} .noUi-handle")
-    picture = page.locator(f"{SLIDE} img.widget-image")
-    address = picture.get_attribute("src")
-    handle.drag_to(page.locator(f"{SLIDE} .noUi-base"))
-    expect(picture).not_to_have_attribute("src", address)
-    visited = [slide()]
-    for key in ["Right", "Right", "Right", "Left", "Left", "Left", "Left"]:
-        page.keyboard.press(f"Arrow{key}")
-        visited.append(slide())
-    assert visited == [7, 8, 9, 10, 9, 8, 7, 6]
-    expect(page.locator(f"{SLIDE} .jp-MarkdownCell").first).to_be_visible()
-    assert page.locator(".jp-collapseHeadingButton.jp-mod-collapsed").count() == 0
+    show(page, SITE / "slides" / "01_fitting_a_line.html")
+    page.evaluate("Reveal.slide(Reveal.getIndices(document.querySelector('section:has(input)')).h)")
+    slider, picture = page.locator("input").first, page.locator(".explorer img").first
+    start, first = slide(), picture.get_attribute("src")
+    slider.click()
+    expect(picture).not_to_have_attribute("src", first)
+    position, visited = int(slider.input_value()), []
+    for key in ["ArrowRight", "ArrowRight", "PageUp", "ArrowLeft", "Space", "ArrowLeft"]:
+        page.keyboard.press(key)
+        visited.append(slide() - start)
+    assert visited == [1, 2, 1, 0, 1, 0] and int(slider.input_value()) == position
+
+    slider.focus()
+    page.keyboard.press("ArrowDown")
+    assert (slide(), int(slider.input_value())) == (start, position - 1)
+    page.keyboard.press("ArrowRight")
+    assert (slide(), int(slider.input_value())) == (start + 1, position - 1)
+
+
+def test_every_cell_that_draws_nothing_shows_its_code(page):
+    name = "10_backpropagation"
+    page.goto((SITE / "slides" / f"{name}.html").as_uri())
+    shown = "".join(page.locator("section > .highlight").all_text_contents())
+    for cell in nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells:
+        if "def backward" in cell.source:
+            assert cell.source in shown
