@@ -260,3 +260,45 @@ def test_a_name_that_the_output_cannot_encode_stops_nothing(tmp_path):
     command = [sys.executable, "-c", program, tmp_path / "课程", "--copy-only", "--language=zh"]
     subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, check=True)
     assert (tmp_path / "课程" / RECORD).exists()
+
+
+def test_an_update_brings_the_courses_own_tags_and_solutions(course, source):
+    def correct(cells):
+        cells[1]["metadata"]["tags"] = ["hide-input"]
+        cells[2]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "right"}]
+
+    main(["--copy-only", "--solutions"])
+    edit(course / "solutions" / LESSON, lambda cells: cells[1]["metadata"].update(tags=[]))
+    edit(source / "solutions" / LESSON, correct)
+    main(["--copy-only"])
+    cells = nbformat.read(course / "solutions" / LESSON, 4).cells
+    assert (cells[1].metadata.tags, cells[2].outputs[0].text) == (["hide-input"], "right")
+
+
+def test_twin_cells_and_translated_messages_each_keep_their_own_output(course, source):
+    def say_twice(cells):
+        for cell in cells[1:]:
+            cell.update(source=['print("Give both x and y, or neither.")'])
+            cell["metadata"]["tags"] = ["messages"]
+
+    edit(source / LESSON, say_twice)
+    main(["--copy-only"])
+    run_everything(course / LESSON)
+    main(["--copy-only", "--language=zh"])
+    cells = nbformat.read(course / LESSON, 4).cells[1:3]
+    assert [cell.outputs[0].text for cell in cells] == ["1", "2"] and "Give" not in cells[0].source
+
+
+def test_the_originals_are_no_place_for_a_copy(source, monkeypatch, capsys):
+    monkeypatch.setattr("gd_course.launch.originals", lambda: source)
+    before = contents(source)
+    with pytest.raises(SystemExit):
+        main([str(source / "mine"), "--copy-only"])
+    assert "originals" in capsys.readouterr().err and contents(source) == before
+
+
+def test_options_are_passed_on_to_jupyterlab(course, monkeypatch):
+    calls = []
+    monkeypatch.setattr(LabApp, "launch_instance", calls.append)
+    main(["--port", "9999", "--no-browser"])
+    assert calls[0][-2:] == ["--no-browser", "--port=9999"]

@@ -136,8 +136,8 @@ def test_regions_take_the_colour_of_the_winning_class():
 
 
 def test_confusion_has_actual_classes_down_the_side():
-    plots.confusion([0, 0, 1], [0, 1, 1], names=["a", "b", "c"])
-    assert drawn().images[0].get_array().tolist() == [[1, 1, 0], [0, 1, 0], [0, 0, 0]]
+    plots.confusion([0, 0, 0, 1], [0, 1, 1, 1], names=["a", "b", "c"])
+    assert drawn().images[0].get_array().tolist() == [[1, 2, 0], [0, 1, 0], [0, 0, 0]]
 
 
 def test_digits_stand_under_their_labels():
@@ -222,3 +222,24 @@ def test_every_unit_is_drawn_on_a_scale_that_holds_it():
     assert len(images) == 16 and images[0].norm.vmax == 15 + 31
     with pytest.raises(ValueError, match="65 units"):
         plots.units(lambda points: points @ np.ones((2, 65)), np.eye(2))
+
+
+def test_arrows_start_at_their_tails():
+    plots.arrows(plots.panels(1)[0], [1, 2], [[3, 4], [5, 6]])
+    (arrows,) = plt.gca().collections
+    assert np.array([arrows.X, arrows.Y, arrows.U, arrows.V]).T.tolist() == [
+        [1, 2, 3, 4],
+        [1, 2, 5, 6],
+    ]
+
+
+def test_a_bundle_labels_its_mean_and_its_truth():
+    plots.bundle(x, [y + 1, y + 3], y + 2, y, "", plots.panels(1)[0])
+    heights = {line.get_label(): line.get_ydata()[0] - y[0] for line in drawn().lines}
+    assert (heights["mean fit"], heights["truth"]) == (2, 0)
+
+
+def test_a_label_is_drawn_as_written():
+    plots.curves({"$5^$9": [1, 2], "_b": [2, 1]}, "x", "y")
+    plt.gcf().canvas.draw()  # as mathematics, the first label would be an error
+    assert len(drawn().get_legend().get_texts()) == 2

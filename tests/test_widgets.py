@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from gd_course.saving import keep_stills
 from helpers import Run, widgets
@@ -90,3 +91,39 @@ def test_saving_drops_the_live_half_of_our_explorers_and_of_no_other_widget():
     ours, theirs = {"data": dict(data), "metadata": metadata}, {"data": dict(data), "metadata": {}}
     keep_stills({"cells": [{"outputs": [ours, theirs]}]})
     assert set(ours["data"]) == {"image/png", "text/plain"} and theirs["data"] == data
+
+
+def test_momentum_measures_its_curve_from_the_minimum():
+    explorer = widgets.momentum(lambda t: t @ t + 7, [1, 2], (-3, 3, -3, 3), [1e-4, 0.1])
+    curve = explorer.draw(0.1, 0)[1][-1].get_ydata()
+    assert curve[:9] == pytest.approx(5 * 0.64 ** np.arange(9), rel=1e-5)
+
+
+def test_l2_regions_penalise_the_raw_weights():
+    petals, labels = iris_petals()
+    theirs = LogisticRegression(C=1 / (0.01 * 150), tol=1e-9, max_iter=999).fit(petals, labels)
+    caption = widgets.l2_regions(petals, labels).draw(0.01)[0]
+    assert f"weight {np.abs(theirs.coef_).max():.1f}," in caption
+    assert f"confidence {theirs.predict_proba(petals).max(axis=1).mean():.0%}," in caption
+
+
+def test_unshuffled_batches_start_with_the_first_example():
+    x, y = sorted_points()
+    path = widgets.batches(x, y + 5).draw(1, shuffle=False, decays=False)[1][0].get_xydata()
+    assert path[1] == pytest.approx(0.1 * (y[0] + 5) * np.array([1, (x[0] - x.mean()) / x.std()]))
+
+
+def test_degree_reports_the_mean_squared_error():
+    explorer = widgets.degree(
+        np.arange(3), np.array([0, 0, 3]), lambda d: np.zeros_like, lambda c: 7
+    )
+    assert explorer.draw(1)[0] == "degree 1: training error 3.000, on new points 7.000"
+
+
+def test_training_replays_the_chosen_epoch():
+    def model(threshold, features):
+        return np.eye(2)[(features[:, 0] > threshold).astype(int)]
+
+    run = Run(1, np.array([9, 2.5, 1.5]), np.array([3, 2, 1]), [], 2, 2, "out of epochs")
+    explorer = widgets.training(model, run, np.arange(4)[:, None] * [1, 1], np.array([0, 0, 1, 1]))
+    assert [explorer.draw(epoch)[0].split()[3] for epoch in range(3)] == ["50%", "75%", "100%"]
