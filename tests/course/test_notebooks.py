@@ -97,7 +97,8 @@ def test_every_figure_has_alt_text_and_an_account_for_nbval(path):
                 f"describe the figure of {cell.source[:40]!r} in a sentence, in that cell's "
                 'metadata: "mystnb": {"image": {"alt": "..."}}'
             )
-            assert re.search("(?s)Panel.*(points;|text:)", data["text/plain"]), (
+            account = data["text/plain"]
+            assert "Panel" in account and re.search("points;|text:", account), (
                 f"draw {cell.source[:40]!r} on axes from plots.panels, so that nbval can compare it"
             )
 
