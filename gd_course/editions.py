@@ -1,12 +1,20 @@
 """A notebook in another language: the same code, with its words taken from the catalogues."""
 
-import io
 import re
-import tokenize
 from collections.abc import Callable
 from contextlib import suppress
 
 from gd_course.translation import catalogue
+
+# A comment or a string. `tokenize` would do, but it cuts up f-strings from Python 3.12 on.
+COMMENT_OR_STRING = re.compile(
+    r"""
+    \#[^\n]*
+    | (?:\b[A-Za-z]{1,2})? (?P<quote>"{3}|'{3}) (?:\\.|[^\\])*? (?P=quote)
+    | (?:\b[A-Za-z]{1,2})? (?P<single>["']) (?:\\.|[^\\\n])*? (?P=single)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def translate_notebook(notebook: dict, language: str) -> None:
@@ -19,7 +27,8 @@ def translate_notebook(notebook: dict, language: str) -> None:
 def replace_texts(notebook: dict, say: Callable[[str], str]) -> None:
     """Replace each paragraph, alt text and comment by `say(text)`, in place.
 
-    In a cell tagged "messages", the sentences that it prints are replaced too.
+    In a cell tagged "messages", what it prints is replaced too: each string that is a sentence,
+    and each f-string that has a word outside its braces.
     """
     for cell in notebook["cells"]:
         source, metadata = "".join(cell["source"]), cell["metadata"]
@@ -41,12 +50,19 @@ def _in_markdown(part: str, say: Callable[[str], str]) -> str:
 
 
 def _in_code(source: str, say: Callable[[str], str], messages: bool) -> str:
-    forms = {tokenize.COMMENT: r"(?<=^# )(?!YOUR CODE).*[a-z]{2}.*"}
-    forms |= {tokenize.STRING: r'(?<=^")[A-Z][a-z]* .+(?="$)'} if messages else {}
-    lines = source.splitlines(keepends=True)
-    for token in reversed(list(tokenize.generate_tokens(io.StringIO(source).readline))):
-        if token.type in forms:
-            (row, start), end = token.start, token.end[1]
-            text = re.sub(forms[token.type], lambda found: say(found[0]), token.string)
-            lines[row - 1] = lines[row - 1][:start] + text + lines[row - 1][end:]
-    return "".join(lines)
+    def translated(token: re.Match[str]) -> str:
+        if comment := re.fullmatch(r"# (?!YOUR CODE)(.*[a-z]{2}.*)", token[0]):
+            return "# " + say(comment[1])
+        if messages and (string := re.fullmatch(r'(f?)"([^"].*)"', token[0])):
+            prefix, text = string.groups()
+            is_message = _has_words(text) if prefix else re.match("[A-Z][a-z]* .", text)
+            if is_message:
+                return f'{prefix}"{say(text)}"'
+        return token[0]
+
+    return COMMENT_OR_STRING.sub(translated, source)
+
+
+def _has_words(template: str) -> bool:
+    outside_braces = re.sub(r"\{[^{}]*\}", "", template)
+    return " " in outside_braces and re.search("[A-Za-z]{2}", outside_braces) is not None

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from gd_course import translation
+from gd_course.editions import replace_texts
 from gd_course.launch import main
 from helpers import check
 from tools.translations import faults, to_do
@@ -39,24 +40,50 @@ def editions(tmp_path_factory):
 
 
 def cells(path):
-    return [(c["cell_type"], "".join(c["source"])) for c in json.loads(path.read_bytes())["cells"]]
+    return json.loads(path.read_bytes())["cells"]
+
+
+def skeleton(cell):
+    """The cell's code. Of its messages, only the values that they show."""
+    tree = ast.parse(re.sub("(?m)^%", "#", "".join(cell["source"])))
+    for node in ast.walk(tree) if "messages" in cell["metadata"].get("tags", []) else []:
+        if isinstance(node, ast.JoinedStr) and any(
+            isinstance(part, ast.FormattedValue) for part in node.values
+        ):
+            fields = [part for part in node.values if isinstance(part, ast.FormattedValue)]
+            node.values = sorted(fields, key=ast.unparse)
+        elif isinstance(node, ast.Constant) and re.search("^[A-Z][a-z]* |[一-鿿]", str(node.value)):
+            node.value = "a sentence"
+    return ast.dump(tree)
 
 
 def test_both_editions_run_the_same_code(editions):
     english, chinese = editions
     for path in english.rglob("*.ipynb"):
-        for (kind, ours), (_, theirs) in zip(
-            cells(path), cells(chinese / path.relative_to(english)), strict=True
-        ):
-            if kind == "markdown":
-                assert re.search("[一-鿿]|YOUR ANSWER HERE", theirs)
-            elif "Everything is ready" in ours:
-                assert "Everything" not in theirs and ast.parse(theirs)
+        translated = cells(chinese / path.relative_to(english))
+        for ours, theirs in zip(cells(path), translated, strict=True):
+            if ours["cell_type"] == "markdown":
+                assert re.search("[一-鿿]|YOUR ANSWER HERE", "".join(theirs["source"]))
             else:
-                trees = [
-                    ast.dump(ast.parse(re.sub("(?m)^%", "#", code))) for code in (ours, theirs)
-                ]
-                assert trees[0] == trees[1]
+                assert skeleton(ours) == skeleton(theirs)
+                assert "Everything is ready" not in "".join(theirs["source"])
+
+
+@pytest.mark.parametrize(
+    ("code", "texts"),
+    [
+        ("print(f\"{n:.0%} of {d['a']} rows\")  # a note", ["{n:.0%} of {d['a']} rows", "a note"]),
+        ('print("é", "It is done.", f"all {n} rows")', ["It is done.", "all {n} rows"]),
+        ('f"{name!s:9} {value}", f"model__{key}", "balanced", rf"a {b} cd"', []),
+        ('x = "# no comment"  # it\'s "one"', ['it\'s "one"']),
+        ('"""Not a message.\n# nor a comment\n"""\n\'\\\'\'  # the end', ["the end"]),
+    ],
+)
+def test_comments_and_messages_are_found_in_code(code, texts):
+    cell = {"cell_type": "code", "source": code, "metadata": {"tags": ["messages"]}}
+    replace_texts({"cells": [cell]}, lambda text: f"<{text}>")
+    assert re.findall("<(.*?)>", "".join(cell["source"])) == texts
+    assert re.sub("[<>]", "", "".join(cell["source"])) == code
 
 
 def test_the_folder_remembers_its_language_and_check_speaks_it(editions, monkeypatch, capsys):
