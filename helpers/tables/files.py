@@ -1,192 +1,204 @@
-"""Reading and saving a table. pandas does the work; this file notices a table that was misread."""
+"""Reading and saving a table. pandas cuts the file into cells, and changes none of them."""
 
 import csv
 import re
 import warnings
-from itertools import count
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
-import numpy as np
 import pandas as pd
-from pandas.api.types import is_string_dtype
+from pandas.io.parsers import TextParser
 
 from helpers._course import _
 from helpers._spreadsheet import as_text
-from helpers.tables.values import CODE, TableError, numbers, written
+from helpers.tables import layout, workbooks
+from helpers.tables.cells import CODE, MONEY, TableError, filled, proven_mark, shapes, split
+from helpers.tables.deciding import learn
+from helpers.tables.readings import without
+from helpers.tables.table import Options, Source, Table, as_written
 
 MOST_MEGABYTES, MOST_ROWS = 200, 250_000
-TOTAL = r"(?i)((grand |sub-?)?totals?|合计|总计|小计)\W*"
-MEAN = r"(?i)(\w+ )?(sum|total|average|mean|median|min|max|平均[值分]?)\W*"
+OUR_OPTIONS = ("decimal", "dayfirst", "first_year", "na_values", "keep_default_na")
+SIGNED_NUMBER = r"\s*[-+][$€£¥₹]?[\d.,]*([eE][-+]?\d+)? ?[%€]?\s*"  # which is no formula
 
 
 def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     """Read a CSV or .xlsx file with pandas' `options`, refusing a table that looks misread.
 
-    A column of numbers, prices or percentages becomes numbers. Other columns stay as written.
+    Columns of numbers, prices or percentages show as numbers, and 85% is 0.85. But `sort_columns`,
+    `tidy` and `save_table` go back to the cells as they were written.
     """
     path = Path(path).expanduser()
     if not path.is_file():
-        raise TableError(_("There is no file {path} in {here}.").format(path=path, here=Path.cwd()))
-    if not path.stat().st_size:
-        raise TableError(_("{path} has no rows of data.").format(path=path))
-    too_large = _("{path} is too large: the limits are {rows:,} rows and {size} MB.")
-    too_large = too_large.format(path=path, rows=MOST_ROWS, size=MOST_MEGABYTES)
-    if path.stat().st_size > MOST_MEGABYTES * 1e6:
-        raise TableError(too_large)
-    ours = {key: options.pop(key) for key in ("decimal", "thousands", "dayfirst") if key in options}
-    with path.open("rb") as file:
-        start = b"" if path.suffix.lower() == ".xlsx" else file.read(4096)
-    blank_lines = start[: len(start) - len(start.lstrip())].count(b"\n")  # sep=None fails on them
-    if re.match(rb"\s*\w+\r?\n", start) and "delimiter" not in options:  # it would split one name
-        options = {"sep": ","} | options
-    table = _read(path, {"skiprows": blank_lines} | options)
-    if len(table) > MOST_ROWS:
-        raise TableError(too_large)
-    for name in table:
-        if is_string_dtype(table[name].dropna()):
-            table[name] = (cells := table[name].str.strip()).mask(cells == "")
-    _check_header(table, told="header" in options or "names" in options)
-    # A line with nothing after its first cell is empty, or a note such as the source.
-    first, rest = table.iloc[:, 0], table.iloc[:, 1:].notna().any(axis=1)
-    table = table[rest | first.str.match(r"-?[\d.,]+$") | first.notna() & (not rest.any())]
-    if table.empty:
-        raise TableError(_("{path} has no rows of data.").format(path=path))
-    # Between spaces a cell cannot be left empty, so an empty last column means a name too many.
-    if options.get("sep") in (r"\s+", " ") and table.iloc[:, -1].isna().all():
-        raise TableError(_("There are more names than values in a row. Give names=[...] instead."))
-    semicolons = start.count(b";") >= min(len(table), 9)
-    decimal = ours.get("decimal") or {",": ".", ".": ","}.get(ours.get("thousands", ""))
-    table = _with_numbers(table, decimal, semicolons)
-    _check_rows(table)
-    table.attrs |= {"dayfirst": ours.get("dayfirst"), "told_na": "keep_default_na" in options}
+        message = _(
+            "There is no file {path!r} in {here}. Put the file there, or give its whole path. "
+            'A Windows path needs an r before it: r"C:\\data\\mine.csv".'
+        )
+        raise TableError(message.format(path=str(path), here=Path.cwd()))
+    options = {key: value for key, value in options.items() if value is not None or key == "header"}
+    told = {key: options.pop(key) for key in OUR_OPTIONS if key in options}
+    if other_mark := {",": ".", ".": ","}.get(options.pop("thousands", "")):
+        told.setdefault("decimal", other_mark)
+    if told.get("decimal", ".") not in (".", ","):
+        raise TableError(_('The decimal mark must be decimal="," or decimal=".".'))
+
+    cells, separator = _read_cells(path, options)
+    written = shapes(c for c in cells[:200].to_numpy().ravel() if isinstance(c, str))
+    proven = frozenset(proven_mark(split(shape)[0]) for shape in written) - {""}
+    how = replace(Options(**told), separator=separator, proven_marks=proven)
+    shown = pd.DataFrame({name: _shown(cells[name], how) for name in cells})
+    layout.require_only_examples(shown)
+    table = Table(shown.copy())
+    table._source = Source(cells, shown, how)
     return table
 
 
 def save_table(table: pd.DataFrame, path: str | Path) -> Path:
-    """Save a CSV under a name that is not yet taken, and return that name."""
+    """Save a CSV under a name that is not yet taken, and return that name.
+
+    The cells of a table from `read_table` are saved as they were written.
+    """
+    cells = as_written(table)[0]
+    header = [_guarded(re.sub(r"^Unnamed: \d+$", "", str(name))) for name in cells]
+    cells = cells.astype(object).map(_guarded, na_action="ignore")
+    path = Path(path)
     for number in count(1):
-        target = Path(path).with_stem(Path(path).stem + f"-{number}" * (number > 1))
-        try:
-            with target.open("x", encoding="utf-8-sig", newline="") as file:  # "-sig" is for Excel
-                table.map(as_text).rename(columns=as_text).to_csv(file, index=False)
-        except FileExistsError:
-            continue
-        break
+        target = path if number == 1 else path.with_stem(f"{path.stem}-{number}")
+        with suppress(FileExistsError), target.open("x", encoding="utf-8-sig", newline="") as file:
+            cells.to_csv(file, index=False, header=header)  # "-sig" is for Excel
+            break
     return target
 
 
-def _read(path: Path, options: dict[str, Any]) -> pd.DataFrame:
-    settings: dict[str, Any] = {"dtype": str, "keep_default_na": False}
-    settings |= {} if "skipfooter" in options else {"nrows": MOST_ROWS + 1}
+def _guarded(cell: object) -> str:
+    text = str(cell)
+    return text if re.fullmatch(SIGNED_NUMBER, text) else as_text(text)
+
+
+def _shown(cells: pd.Series, options: Options) -> pd.Series:
+    """A column as numbers, if it holds plain numbers, prices or percentages. Otherwise as text."""
+    cells = without(cells, options.missing_in(cells.name))
+    if all(map(_is_amount, filled(cells.dropna()[:200]))):  # a quick look first
+        with suppress(TableError):
+            values = learn(cells, "number", options).read(cells)
+            if values.count() and not any(map(CODE.fullmatch, map(str, filled(cells)))):
+                whole = (values % 1 == 0).all() and values.abs().max() < 1e15
+                return values.astype("int64") if whole else values
+    return cells.map(lambda cell: str(cell).strip() or None, na_action="ignore")
+
+
+def _is_amount(cell: object) -> bool:
+    digits, unit = split(str(cell))
+    return digits != "" and re.fullmatch(f"{MONEY}|%|", unit) is not None
+
+
+def _read_cells(path: Path, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
+    """The file's cells, with NaN for an empty one, and its separator."""
+    too_large = _("{path} is too large: the limits are {rows:,} rows and {size} MB.")
+    too_large = too_large.format(path=path, rows=MOST_ROWS, size=MOST_MEGABYTES)
+    if path.stat().st_size > MOST_MEGABYTES * 1e6:
+        raise TableError(too_large)
+    settings = {"dtype": object, "keep_default_na": False, "na_values": [""], "index_col": False}
+    if "skipfooter" not in options:
+        settings["nrows"] = MOST_ROWS + 1
+    read = _read_workbook if path.suffix.lower() in (".xlsx", ".xlsm") else _read_text
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", pd.errors.ParserWarning)  # it warns of lost values
             warnings.filterwarnings("ignore", "Both a converter and dtype|Falling back")
-            if path.suffix.lower() == ".xlsx":
-                return pd.read_excel(path, **settings | options, engine="openpyxl")
-            # Without index_col=False, rows longer than the header shift every column along.
-            settings |= {"index_col": False, "skipinitialspace": True, "encoding": "utf-8-sig"}
-            settings |= {} if "delimiter" in options else {"sep": None}
-            return pd.read_csv(path, **settings | options)
+            cells, separator = read(path, settings | options)
+    except pd.errors.EmptyDataError:
+        cells, separator = pd.DataFrame(), ""
     except (UnicodeError, BadZipFile) as error:
         message = _(
-            "{path} is neither UTF-8 text nor an .xlsx workbook. Save it as 'CSV UTF-8', or name "
-            'its encoding in OPTIONS: encoding="gbk" (Chinese), encoding="cp1252" (Western '
-            'Windows) or encoding="utf-16".'
+            "{path} is not an .xlsx workbook, or text in the encoding that we tried. Save it as "
+            '\'CSV UTF-8\', or give the option encoding="gbk" (Chinese), encoding="cp1252" '
+            '(Western Windows) or encoding="utf-16".'
         )
         raise TableError(message.format(path=path)) from error
-    except pd.errors.EmptyDataError as error:
-        raise TableError(_("{path} has no rows of data.").format(path=path)) from error
     except (pd.errors.ParserError, pd.errors.ParserWarning, csv.Error) as error:
-        raise misread(
-            _("The rows of {path} do not match its first line.").format(path=path)
-        ) from error
-
-
-def misread(problem: str) -> TableError:
-    advice = _(
-        "If lines stand above the column names, skip them in OPTIONS: skiprows=1 for one line. "
-        'If the separator is misread, name it: sep=";", sep=",", sep="\\t" or sep=r"\\s+".'
-    )
-    return TableError(f"{problem}\n{advice}")
-
-
-def _check_header(table: pd.DataFrame, told: bool) -> None:
-    names = [str(name).strip() for name in table.columns]
-    given = [name for name in names if not name.startswith("Unnamed: ")]
-    unseparated = sum(name.count(";") + name.count("\t") for name in names) >= len(names)
-    if not told and (unseparated or len(given) < min(2, len(names))):
-        raise misread(_("The column names were read as {names}.").format(names=names[:12]))
-    if not told and any(re.fullmatch(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?", n) for n in names):
         message = _(
-            "The column names {names} look like data. If the file has no header, give "
-            'names=["first", "second", ...] in OPTIONS. If these are the names, give header=0.'
+            "Some rows of {path} have more cells than its first line. If that line lacks a name, "
+            "add one. If it is a title, give the option skiprows=1. A cell with the separator in "
+            'it needs quotes around it. If the separator is misread, name it, as in sep=";".'
         )
-        raise misread(message.format(names=names[:12]))
-    # pandas renames the second y to y.1.
-    stems = [re.sub(r"\.\d+$", "", name) for name in given]
-    if repeated := [s for i, s in enumerate(stems) if s in given[:i] and not told]:
-        message = _("More than one column is called {name!r}. Rename or delete one in the file.")
-        raise TableError(message.format(name=repeated[0]))
+        raise TableError(message.format(path=path)) from error
+    if len(cells) > MOST_ROWS:
+        raise TableError(too_large)
+    cells = layout.without_footer(cells)
+    if cells.empty:
+        raise TableError(_("{path} has no rows of data.").format(path=path))
+    return cells, separator
 
 
-def _with_numbers(table: pd.DataFrame, decimal: str | None, semicolons: bool) -> pd.DataFrame:
-    """Convert each column that holds only numbers. One that reads two ways is noted as unclear."""
-    readings = {}
-    for name in table:
-        values = written(table[name])
-        if len(values) and not values.str.fullmatch(CODE).any():
-            marks = [m for m in decimal or ".," if _could_be_numbers(values, m)]
-            found = {m: read for m in marks if (read := numbers(values, m)).notna().all()}
-            readings[name] = found
-    proven = {mark for found in readings.values() if len(found) == 1 for mark in found}
-    table, unclear = table.copy(), []
-    table.attrs["na_is_a_gap"] = any(table[n].eq("NA").any() for n, f in readings.items() if f)
-    for name, found in readings.items():
-        if len(found) == 2 and not found["."].equals(found[","]):
-            text = "".join(found["."].index)
-            dots_are_decimal = proven == {"."} or not proven and not semicolons and "," not in text
-            if dots_are_decimal or "$" in text and "," in text:
-                del found[","]
-            elif proven == {","} and "." not in text:
-                del found["."]
-            else:
-                unclear.append(name)
-                continue
-        if found:
-            column = table[name].map(str).map(next(iter(found.values()))).astype(float)
-            whole = column.notna().all() and (column % 1 == 0).all() and column.abs().max() < 1e15
-            table[name] = column.astype("int64") if whole else column
-    table.attrs["unclear"] = unclear
-    return table
+def _read_workbook(path: Path, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
+    for key in ("encoding", "sep", "delimiter"):  # they may be there for another file
+        options.pop(key, None)
+    most = options.get("nrows", MOST_ROWS) + 1000
+    rows, xml = workbooks.sheet_rows(path, options.pop("sheet_name", None), most)
+    options |= _find_header(rows[:1000], options)
+    cells = TextParser(rows, **{"skip_blank_lines": False} | options).read(options.get("nrows"))
+    first = _skipped(options) + (options.get("header") or 0) + 2  # Excel counts from 1
+    workbooks.require_every_value(xml, range(first, first + len(cells) + 1))
+    return cells, ""
 
 
-def _could_be_numbers(values: pd.Series, decimal: str) -> bool:
-    """A quick look, which saves reading a whole column of words."""
-    wrong_mark = "," if decimal == "." else "."
-    return not values[:50].str.contains(rf"^\D*$|[{wrong_mark}](?!\d{{3}}(?!\d))\d").any()
+def _read_text(path: Path, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
+    encoding = _encoding(path, options.pop("encoding", "utf-8-sig"))
+    with path.open(encoding=encoding, newline="") as file:
+        lines = list(islice(file, _skipped(options) + 100))
+    below = lines[_skipped(options) :]
+    told = options.pop("sep", None) or options.pop("delimiter", None)
+    sep = told or layout.separator(below)
+    if not told and not any(sep in line for line in below):
+        layout.require_separated(below, options.get("names", []))
+    rows = list(csv.reader(lines, delimiter=sep) if len(sep) == 1 else map(str.split, lines))
+    if "comment" not in options:
+        options |= _find_header(rows, options)
+    header, *body = [row for row in rows[_skipped(options) :] if row] or [[]]
+    settings = {
+        "skipinitialspace": sep == " " or any(name.startswith(" ") for name in header),
+        "skip_blank_lines": len(header) > 1,  # in a single column, it is a missing value
+    }
+    if "names" not in options and body and _lacks_first_name(header, body[:50], lines[-1]):
+        options |= {"names": ["Unnamed: 0", *header], "skiprows": _skipped(options) + 1}
+    cells = pd.read_csv(path, sep=sep, encoding=encoding, **settings | options)
+    # Between spaces a cell cannot be left empty, so an empty last column means a name too many.
+    if sep in (r"\s+", " ") and cells.iloc[:, -1].isna().all():
+        raise TableError(_("There are more names than values in a row. Give names=[...] instead."))
+    return cells, sep
 
 
-def _check_rows(table: pd.DataFrame) -> None:
-    """Refuse a repeated header, and a row that sums up the others."""
-    words, figures = table.select_dtypes(exclude="number"), table.select_dtypes("number")
-    if words.shape[1] > 1 and words.eq(list(words.columns)).all(axis=1).any():
-        raise TableError(_("The column names appear again among the rows. Delete that line."))
-    is_sum = np.isclose(2 * figures, figures.sum(), 1e-6, 0) & ((figures != 0).sum() > 5).to_numpy()
-    suspects = list(table.index[is_sum.sum(axis=1) > figures.notna().sum(axis=1) / 2])
-    for _name, column in words.items():
-        counts = column.dropna().astype(str).value_counts()
-        rare, once = counts.index[counts <= max(len(table) / 20, 1)], counts.index[counts == 1]
-        suspects += list(table.index[column.isin(rare[rare.str.fullmatch(TOTAL)])])
-        suspects += list(table.index[-5:][column[-5:].isin(once[once.str.fullmatch(MEAN)])])
-    if suspects:
-        message = _(
-            "The row '{row}' seems to sum up the others. Delete it from the file, or stop before "
-            "it with nrows={count} in OPTIONS."
-        )
-        first = min(suspects)
-        raise TableError(
-            message.format(row=", ".join(map(str, table.loc[first].dropna()[:4])), count=first)
-        )
+def _encoding(path: Path, named: str) -> str:
+    """The encoding that was named may be another file's, and no other passes for UTF-8."""
+    with suppress(UnicodeError):
+        if "\0" not in path.read_text("utf-8"):
+            return "utf-8-sig"
+    return named
+
+
+def _skipped(options: dict[str, Any]) -> int:
+    skiprows = options.get("skiprows", 0)
+    return skiprows if isinstance(skiprows, int) else 0
+
+
+def _find_header(rows: list[list], options: dict[str, Any]) -> dict[str, int]:
+    """The option that skips empty rows above the header. Refuses what is not a header."""
+    if "header" in options or "names" in options or not isinstance(options.get("skiprows", 0), int):
+        return {}
+    for start in range(_skipped(options), len(rows)):
+        if any(str(cell).strip() for cell in rows[start]):
+            layout.require_no_title(rows[start:], start)
+            layout.require_names(rows[start])
+            return {"skiprows": start}
+    raise pd.errors.EmptyDataError
+
+
+def _lacks_first_name(header: list[str], body: list[list[str]], line: str) -> bool:
+    """R starts each line with the row's name, in quotes, and gives that column no name."""
+    longer = all(len(row) == len(header) + 1 and row[-1] for row in body)
+    return longer and line.startswith('"')

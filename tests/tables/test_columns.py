@@ -36,11 +36,13 @@ def load(tmp_path):
         SEMICOLONS,
         SEMICOLONS.replace(".", ","),
         CLEAN.replace(",", "\t"),
-        CLEAN.replace(",", "  "),
         re.sub(r"(\d)\.5", r'"\1,5"', CLEAN),
         CLEAN.replace(".5", ".5 m²"),
         CLEAN + "Source: our own survey\n",
         CLEAN + "d,?,9\n",
+        '"size","price"\n"1",1.5,10\n"2",2.5,20\n"3",4.5,35\n',  # R gives its row names no name
+        "mass, kg;size;price\n1,5;1,5;10\n2,5;2,5;20\n3,5;4,5;35\n",
+        CLEAN.replace("id", "pupil 'A' mark"),
     ],
 )
 def test_harmless_variations_read_the_same(load, text):
@@ -51,6 +53,11 @@ def test_harmless_variations_read_the_same(load, text):
     ("text", "advice", "options"),
     [
         (BODY, "names=", {"names": ["id", "size", "price"]}),
+        (CLEAN.replace(",", "  "), r'sep=r"\s+"', {"sep": r"\s+"}),
+        (CLEAN.replace(",", "|"), 'sep="|"', {"sep": "|"}),
+        ("Prices\n\nin 2020\n" + CLEAN, "skiprows=3", {"skiprows": 3}),
+        (CLEAN + "Average,2.83,21.7\n", "nrows=3", {"nrows": 3}),
+        (CLEAN + "Max,4.5,35\n", "nrows=3", {"nrows": 3}),
         ("Prices\n" + CLEAN, "skiprows=1", {"skiprows": 1}),
         ("Prices,,\n" + CLEAN, "skiprows=1", {"skiprows": 1}),
         ("Prices, by size, in town\n" + CLEAN, "skiprows=1", {"skiprows": 1}),
@@ -125,12 +132,18 @@ def sort(tmp_path):
 @pytest.mark.parametrize(
     ("name", "values", "kind"),
     [
-        ("PassengerId", [5, 9, 7] * 20, None),
+        ("PassengerId", np.arange(60) ** 2 % 977, None),
+        ("shop_id", [5, 9, 7] * 20, "category"),
+        ("ID (mm)", np.arange(60) ** 2 / 8, "number"),
+        ("amount_paid", np.arange(60) ** 2 % 977, "number"),
+        ("uric_acid", np.arange(60) ** 2 % 977, "number"),
+        ("zipper_length", [120, 180, 350] * 20, "number"),
+        ("seat", [f"{i % 10 + 1}{'ACF'[i % 3]}" for i in range(60)], "category"),
+        ("rooms", ["2 beds", "3 beds", "Studio"] * 20, "category"),
         ("学号", np.arange(60) ** 2 % 977, None),
         ("anything", np.random.default_rng(0).permutation(60), None),
-        ("customer", 41000 + np.arange(60) ** 2, None),
+        ("salary", 41000 + np.arange(60) ** 2, "number"),
         ("sqft", 500 + np.arange(60) ** 2, "number"),
-        ("customerid", np.arange(60) ** 2 % 977, None),
         ("Has ID", ["yes", "no"] * 30, "category"),
         ("tick", ["x", ""] * 30, "category"),
         ("day", [20230314, 20221201] * 30, "date"),
@@ -142,7 +155,7 @@ def sort(tmp_path):
         ("children", ["0", "1", "2", "3+"] * 15, "category"),
         ("zip", [10001, 94110] * 30, "category"),
         ("day", ["2020-01-31", "2021-12-01"] * 30, "date"),
-        ("day", ["31.01.2020", "01.12.2021"] * 30, "date, day first"),
+        ("day", ["31.01.2020", "01.12.2021"] * 30, "date"),
         ("day", ["Jan 31, 2020", "1 December 2021"] * 30, "date"),
         ("month", ["March", "May"] * 30, "category"),
     ],
@@ -170,7 +183,7 @@ def test_a_copy_of_the_target_is_left_out(sort):
         (["1.234,50 €", "7 €", "NA"], [1234.5, 7, np.nan]),
         (["₹12,59,000", "₹900", "₹1,000"], [1_259_000, 900, 1000]),
         (["Jan-00", "Jul-00", ""], [2000, 2000.498, np.nan]),
-        (["12%", "1e2%", "None"], [12, 100, np.nan]),
+        (["12%", "1e2%", "None"], [0.12, 1, np.nan]),
         (["01/02/2000", "31/12/2000", ""], [2000.085, 2000.999, np.nan]),
         (["2000年2月1日", "2000年12月31日", "?"], [2000.085, 2000.999, np.nan]),
     ],
@@ -241,3 +254,84 @@ def test_new_dates_must_keep_the_order_of_the_old_ones(sort):
 def test_new_rows_may_have_a_single_feature(tmp_path, text):
     (tmp_path / "new.csv").write_text(text)
     assert read_table(tmp_path / "new.csv")["Years"].tolist() == [1, 2.5]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["950", "1.2K", "12K"],
+        ["1014", "5.1万", "2万"],
+        ["€950", "€1.200", "€2.400"],
+        ["€9.50", "€1.200", "€12.25"],
+        ["$950", "$37k", "$40"],
+        ["$950", "€900", "$40"],
+        ["85%", "0.9", "70%"],
+        ["1.5", "2,25", "3.5"],
+        ["950", "1.200", "12.000"],
+        ["20/03/55", "21/04/98", "01/01/01"],
+        ["2020-01-02", "13/01/2020", "14/01/2020"],
+    ],
+)
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_cells_written_in_several_ways_are_shown_and_not_called_missing(sort, texts, name):
+    with pytest.raises(TableError, match="Column 'c' holds") as refusal:
+        sort({"c": texts * 20}, name=name)
+    assert "na_values" not in str(refusal.value)
+    mend = eval(re.search("FEATURES = ({.*})", str(refusal.value))[1])
+    assert sort({"c": texts * 20}, features=mend, name=name)[0]["c"].nunique() == 3
+
+
+@pytest.mark.parametrize(
+    ("texts", "options", "values"),
+    [
+        (["€950", "€1.200"], {"decimal": ","}, [950, 1200]),
+        (["950", "1.200"], {"thousands": "."}, [950, 1200]),
+        (["950", "1,200"], {"thousands": ","}, [950, 1200]),
+        (["950", "1,200"], {"thousands": "."}, [950, 1.2]),
+        (["20/01/55", "20/01/05"], {"first_year": 1930}, [1955.05, 2005.05]),
+        (["-999", "2.5"], {"na_values": {"C": [-999]}}, [np.nan, 2.5]),
+    ],
+)
+def test_an_option_settles_a_doubt(sort, texts, options, values):
+    found = sort({"c": texts * 30}, options=options, features={"c": kind_for(texts)})[0]["c"]
+    assert found[:2].tolist() == pytest.approx(values, abs=0.01, nan_ok=True)
+
+
+def kind_for(texts):
+    return "date" if "/" in texts[0] else "number"
+
+
+def test_classes_stay_as_written_and_a_question_mark_is_none(sort):
+    y = sort({"y": ["1.1", "1.10", "?"] * 20}, "class")[1]
+    assert y.value_counts().to_dict() == {"1.1": 20, "1.10": 20}
+    assert set(sort({"y": ["cat", "dog", "?"] * 20}, "class")[1]) == {"cat", "dog"}
+
+
+def test_numbers_after_many_blanks_are_numbers():
+    table = pd.DataFrame({"c": [None] * 500 + [f"{i}.5" for i in range(9)], "y": np.arange(509.0)})
+    assert sort_columns(table, "y", None, "number")[2] == {"c": "number"}
+
+
+def test_copies_with_their_own_ids_are_counted(sort, capsys):
+    half = np.random.default_rng(1).normal(size=30).round(3).tolist()
+    sort(
+        {
+            "id": range(60),
+            "ref": [f"r{i}x" for i in range(60)],
+            "plain": half * 2,
+            "y": half * 2,
+            "c": half[::-1] * 2,
+        }
+    )
+    assert "30 rows repeat" in capsys.readouterr().out
+
+
+def test_a_row_called_average_is_refused_whatever_its_numbers(sort):
+    with pytest.raises(TableError, match="nrows=59"):
+        sort({"name": [*(f"n{i}" for i in range(59)), "Average"]})
+
+
+def test_a_mistyped_target_gets_no_advice_about_options(load):
+    with pytest.raises(TableError) as refusal:
+        load(CLEAN, target="prise")
+    assert "'price'" in str(refusal.value) and "=" not in str(refusal.value)
