@@ -60,7 +60,9 @@ def _in_code(source: str, say: Callable[[str], str], messages: bool) -> str:
                 return f'{prefix}"{say(text)}"'
         return token[0]
 
-    return COMMENT_OR_STRING.sub(translated, source)
+    for token in reversed(list(COMMENT_OR_STRING.finditer(source))):
+        source = source[: token.start()] + translated(token) + source[token.end() :]
+    return source
 
 
 def _has_words(template: str) -> bool:
