@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from helpers.plots.classes import short_label
-from helpers.plots.style import COLOURS, labelled, panels
+from helpers.plots.style import COLOURS, labelled, panels, text
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
 
-def columns(features: "DataFrame", target: "Series") -> None:
+def columns(features: "DataFrame", target: "Series", title: str = "") -> None:
     """The target against the three features that follow it most closely.
 
     A target that is not stored as floats is taken for a class.
@@ -30,7 +30,8 @@ def columns(features: "DataFrame", target: "Series") -> None:
             means = outcomes.groupby(groups.to_numpy()).transform("mean")
             closeness[name] = round(means.var().sum() / (outcomes.var().sum() or 1), 9)
     shown = sorted(closeness, key=lambda name: -closeness[name])[:3] or list(features)[:1]
-    for ax, name in zip(panels(len(shown)), shown):
+    axes = panels(len(shown))
+    for ax, name in zip(axes, shown):
         known = features[name].notna().to_numpy()
         x, y = features[name][known], target[known]
         name, y = textwrap.fill(str(name), 28), y.rename(textwrap.fill(str(y.name), 28))
@@ -46,6 +47,7 @@ def columns(features: "DataFrame", target: "Series") -> None:
         ax.locator_params("x", nbins=3)
         ax.tick_params(labelsize=10)
         ax.ticklabel_format(axis="x", useOffset=False)
+    axes[len(axes) // 2].set_title(text(title))
 
 
 def _commonest(column: "Series", most: int) -> "Series":

@@ -1,14 +1,16 @@
 """Lesson 08, from a student's file to predictions."""
 
 import re
+from contextlib import suppress
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from nbclient import NotebookClient
 from sklearn.datasets import load_iris
 
+from gd_course.editions import translate_notebook
+from gd_course.translation import speaking
 from helpers.tables import TableError
 
 pytestmark = pytest.mark.ci
@@ -38,11 +40,11 @@ def test_money_dates_and_categories_from_the_file_to_a_second_file(project, tmp_
     table["Sold"] = pd.to_datetime(days, unit="D", origin="2020").strftime("%d/%m/%Y")
     table["Price"] = [f"${value:,}" for value in price]
     (tmp_path / "new.csv").write_text("id,area,garage,sold\n=1+1,100,OWN,02/03/2021\n2,,shed,\n")
-    (tmp_path / "predictions.csv").write_text("mine")
+    (tmp_path / "predictions-from-mine.csv").write_text("mine")
     names, printed = project(pd.DataFrame(table), "number", "price", new="new.csv")
 
     assert re.search(r"Area +1900\n", printed) and re.search(r"own against none +7000\n", printed)
-    assert re.search(r"mine.csv, predicting price: test RMSE [\d.]+, baseline \d\d,\d\d0", printed)
+    assert re.search(r"mine.csv → Price: test RMSE [\d.]+, baseline \d\d,\d\d0", printed)
     panels = [ax for number in plt.get_fignums() for ax in plt.figure(number).axes]
     (panel,) = [ax for ax in panels if ax.get_ylabel() == "predicted"]  # nbval sees only classes
     actual, predicted = np.asarray(panel.collections[0].get_offsets()).T
@@ -50,11 +52,11 @@ def test_money_dates_and_categories_from_the_file_to_a_second_file(project, tmp_
     assert predicted == pytest.approx(actual, rel=1e-3)
     row = pd.DataFrame([{"Area": "100", "Garage": "None", "Sold": "2021-03-02"}])
     assert names["final_model"].predict(row) == pytest.approx(240_000, rel=1e-3)
-    saved = pd.read_csv("predictions-2.csv")
+    saved = pd.read_csv("predictions-from-mine-2.csv")
     assert saved["id"].tolist() == ["'=1+1", "2"]
-    assert saved["predicted price"][0] == pytest.approx(247_000, rel=1e-3)
-    assert price.min() < saved["predicted price"][1] < price.max()
-    assert (tmp_path / "predictions.csv").read_text() == "mine"
+    assert saved["predicted Price"][0] == pytest.approx(247_000, rel=1e-3)
+    assert price.min() < saved["predicted Price"][1] < price.max()
+    assert (tmp_path / "predictions-from-mine.csv").read_text() == "mine"
 
 
 @pytest.mark.filterwarnings("error")
@@ -80,22 +82,64 @@ def test_too_few_rows_are_refused(project):
         project(pd.DataFrame({"x": [1, 5, 2], "y": [2, 3, 9]}), "number", "y")
 
 
-@pytest.mark.parametrize("mistake", ['CSV = "missing.csv"', "CSV = mine.csv"])
-def test_after_an_error_there_is_no_score(lesson, mistake, tmp_path):
-    notebook = lesson("08").notebook
-    first, again = ([c for c in lesson("08").notebook.cells if c.cell_type == "code"] for _ in "12")
-    for cell in first:  # a quick first run
-        cell.source = cell.source.replace("bicycles()", "bicycles(200)")
-        cell.source = re.sub(
-            r"strengths, folds = \[.*?\]", "strengths, folds = [0.1, 1]", cell.source
-        )
-    again[0].source = again[0].source.replace("CSV = None", mistake)
-    for cell in again:
-        cell.id += "-again"
-    notebook.cells = first + again
-    NotebookClient(
-        notebook, allow_errors=True, resources={"metadata": {"path": tmp_path}}
-    ).execute()
-    before, after = ("".join(str(cell.outputs) for cell in cells) for cells in (first, again))
-    assert "test accuracy" in before
-    assert not re.search(r"accuracy \d|error \d|image/png", after)
+def test_the_example_ends_on_a_useful_model_and_the_text_quotes_it(lesson, capsys):
+    own = lesson("08")
+    own.run()
+    printed = capsys.readouterr().out
+    found, faulty, flagged = re.search(
+        r"recall (\d+) of (\d+), precision \d+ of (\d+)", printed
+    ).groups()
+    assert own.cell(f"only {flagged} of the 500 bicycles, and finds {found} of the {faulty} faulty")
+    assert float(re.search(r"mean recall ([\d.]+)%, baseline 50.0%", printed)[1]) > 75
+    first, last = own.names["X_train"]["listed"].agg(["min", "max"])
+    assert f"from {first} to {last}" in printed
+
+
+def test_the_chinese_edition_prints_chinese(lesson, capsys):
+    own = lesson("08")
+    own.cell("bicycles()").source = own.cell("bicycles()").source.replace("les()", "les(300)")
+    translate_notebook(own.notebook, "zh")
+    for cell in own.notebook.cells:
+        cell.source = "".join(cell.source)
+    with speaking("zh"):
+        own.run()
+    english = r"accuracy|baseline|recall|examples|error|number|category|against|from|Kept"
+    assert not re.search(english, capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        r'CSV = "C:\Users\new.csv"',
+        'CSV = "missing.csv"',
+        'CSV, TARGET = "new.csv", "typo"',
+        'CSV = "new.csv"',  # which has too few rows
+    ],
+)
+def test_after_an_error_every_result_names_its_real_table(
+    lesson, mistake, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    pd.DataFrame({"x": np.arange(40) ** 2, "y": np.arange(40) % 7}).to_csv("old.csv", index=False)
+    (tmp_path / "new.csv").write_text("x,y\n1,500\n4,600\n9,900\n")
+    own = lesson("08")
+    settings, second = own.cell("CSV = None"), own.cell("NEW_CSV = None")
+    settings.source = 'CSV, TASK, TARGET, FEATURES, OPTIONS = "old.csv", "number", "y", None, {}'
+    second.source = second.source.replace("NEW_CSV = None", 'NEW_CSV = "old.csv"')
+    own.names["mine"] = "a student's own variable"
+    own.run()
+    before = capsys.readouterr().out
+    plt.close("all")
+
+    settings.source = mistake
+    for cell in own.notebook.cells:
+        with suppress(SyntaxError, TableError):
+            exec(cell.source if cell.cell_type == "code" else "", own.names)
+    scores = re.findall(".*(?:test RMSE|cross-validated).*", capsys.readouterr().out)
+    assert len(scores) == 2 and all(line in before and "old.csv" in line for line in scores)
+    assert len(plt.get_fignums()) == 3
+    assert all("old.csv" in repr(plt.figure(number)) for number in plt.get_fignums())
+    for path in tmp_path.glob("predictions*"):
+        from_new = pd.read_csv(path)["predicted y"].min() > 100
+        assert path.name.startswith("predictions-from-new" if from_new else "predictions-from-old")
+    assert own.names["mine"] == "a student's own variable"
