@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from helpers.plots.classes import short_label
+from helpers.plots.marks import note
 from helpers.plots.style import COLOURS, labelled, panels, text
 
 if TYPE_CHECKING:
@@ -16,48 +17,58 @@ if TYPE_CHECKING:
 def columns(features: "DataFrame", target: "Series", title: str = "") -> None:
     """The target against the three features that follow it most closely.
 
-    A target that is not stored as floats is taken for a class.
+    A target that is not stored as floats is taken for a class. A note says what is not drawn.
     """
+    target = target if target.dtype.kind == "f" else _commonest(target.astype(str), len(COLOURS))
+    shown = _closest(features, target)[:3] or list(features)[:1]
+    axes = panels(len(shown))
+    for ax, name in zip(axes, shown):
+        known = features[name].notna().to_numpy() & target.notna().to_numpy()
+        _panel(ax, features[name][known], target[known])
+        if not known.all():
+            low, high = ax.get_ylim()
+            ax.set_ylim(low - (high - low) / 12, high)  # room for the note
+            note(ax, f"not drawn: {sum(~known):,} with a missing value")
+    axes[len(axes) // 2].set_title(text(title))
+
+
+def _closest(features: "DataFrame", target: "Series") -> list:
+    """The features that vary, by how much of the target the means of their groups explain."""
     import pandas as pd  # slow to import, and only lesson 08 needs it
 
-    features, target = features[:5000], target[:5000]
-    target = target if target.dtype.kind == "f" else _commonest(target.astype(str), 6)
     outcomes, closeness = pd.get_dummies(target.to_frame(), dtype=float), {}
     for name, column in features.items():
-        if column.nunique() > 1:  # how much of the target do the groups' means explain?
+        if column.nunique() > 1:
             many = column.dtype.kind in "iuf" and column.nunique() > 10
             groups = pd.qcut(column.rank(), 10, False, duplicates="drop") if many else column
             means = outcomes.groupby(groups.to_numpy()).transform("mean")
             closeness[name] = round(means.var().sum() / (outcomes.var().sum() or 1), 9)
-    shown = sorted(closeness, key=lambda name: -closeness[name])[:3] or list(features)[:1]
-    axes = panels(len(shown))
-    for ax, name in zip(axes, shown):
-        known = features[name].notna().to_numpy()
-        x, y = features[name][known], target[known]
-        name, y = textwrap.fill(str(name), 28), y.rename(textwrap.fill(str(y.name), 28))
-        by_class, categories = y.dtype.kind != "f", x.dtype.kind not in "iuf"
-        if by_class and (categories or x.nunique() <= 6):
-            _shares(labelled(ax, "share of the rows", name), _commonest(x, 8), y)
-        elif by_class:
-            _strips(labelled(ax, name, y.name), x, y)
-        elif categories:
-            _strips(labelled(ax, y.name, name), y, _commonest(x, 8))
-        else:
-            labelled(ax, name, y.name).scatter(x, y, color=COLOURS[0], s=16, alpha=0.4)
-        ax.locator_params("x", nbins=3)
-        ax.tick_params(labelsize=10)
-        ax.ticklabel_format(axis="x", useOffset=False)
-    axes[len(axes) // 2].set_title(text(title))
+    return sorted(closeness, key=lambda name: -closeness[name])
+
+
+def _panel(ax: Axes, x: "Series", y: "Series") -> None:
+    x, y = x.rename(textwrap.fill(str(x.name), 28)), y.rename(textwrap.fill(str(y.name), 28))
+    by_class, categorical = y.dtype.kind != "f", x.dtype.kind not in "iuf"
+    if by_class and (categorical or x.nunique() <= 6):
+        _shares(labelled(ax, "share of the examples", x.name), _commonest(x, 8), y)
+    elif by_class:
+        _strips(labelled(ax, x.name, y.name), x, y)
+    elif categorical:
+        _strips(labelled(ax, y.name, x.name), y, _commonest(x, 8))
+    else:
+        labelled(ax, x.name, y.name).scatter(x, y, color=COLOURS[0], s=16, alpha=0.4)
+    ax.locator_params("x", nbins=3)
+    ax.tick_params(labelsize=10)
+    ax.ticklabel_format(axis="x", useOffset=False)
 
 
 def _commonest(column: "Series", most: int) -> "Series":
-    words = column.map(lambda value: f"{value:g}" if isinstance(value, float) else str(value))
+    """The column as at most `most` words. The rarest share one, which says how many they are."""
+    words = column.map(lambda value: f"{value:.12g}" if isinstance(value, float) else str(value))
     counts = words.value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    return (
-        words
-        if len(counts) <= most
-        else words.where(words.isin(counts.index[: most - 1]), "(other)")
-    )
+    if len(counts) <= most:
+        return words
+    return words.where(words.isin(counts.index[: most - 1]), f"({len(counts) - most + 1} others)")
 
 
 def _strips(ax: Axes, values: "Series", groups: "Series") -> None:
