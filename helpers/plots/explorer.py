@@ -23,7 +23,7 @@ STILL = (
 def backdrop(count: int) -> tuple[Figure, list[Axes]]:
     """A figure for an explorer, with `count` axes."""
     figure = DescribedFigure(figsize=(10.5, 4), dpi=100)
-    margins = {"left": 0.08, "right": 0.97, "bottom": 0.19, "top": 0.88, "wspace": 0.28}
+    margins = {"left": 0.095, "right": 0.97, "bottom": 0.19, "top": 0.88, "wspace": 0.28}
     return figure, list(figure.subplots(1, count, squeeze=False, gridspec_kw=margins)[0])
 
 
