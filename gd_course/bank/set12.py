@@ -1,0 +1,208 @@
+"""Problem set 12: deeper networks."""
+
+import numpy as np
+
+from gd_course.bank.common import short_numbers
+from helpers._checks import Array
+from helpers.autodiff import relu
+from helpers.exercises.declaration import Exercise, Mistake
+
+numbers = short_numbers(seed=12)
+
+
+def leaky_deviation(shape: tuple[int, int], leak: float) -> float:
+    inputs, _outputs = shape
+    return np.sqrt(2 / ((1 + leak**2) * inputs))
+
+
+LEAKY_DEVIATION = Exercise(
+    "leaky_deviation",
+    leaky_deviation,
+    [
+        {"shape": shape, "leak": leak}
+        for shape, leak in [((8, 3), 0.5), ((50, 20), 0.0), ((4, 9), 1.0), ((144, 32), 0.2)]
+    ],
+    [
+        Mistake(
+            lambda shape, leak: leaky_deviation(shape, leak) ** 2,
+            "that is the variance. The standard deviation is its square root.",
+            name="returned the variance",
+        ),
+        Mistake(
+            lambda shape, leak: leaky_deviation((shape[1], shape[0]), leak),
+            "you divide by the number of outputs. How many terms does one unit add up?",
+            name="counted the outputs in place of the inputs",
+        ),
+        Mistake(
+            lambda shape, leak: np.sqrt(2 / ((1 + leak) * shape[0])),
+            "a negative z is multiplied by `leak`. What is its square multiplied by?",
+            name="did not square the leak",
+        ),
+        Mistake(
+            lambda shape, leak: np.sqrt(2 / ((1 + leak) ** 2 * shape[0])),
+            "you add the two slopes and then square. Square each slope first.",
+            name="squared the sum of the slopes",
+        ),
+    ],
+)
+
+
+def block_backward(Z: Array, A: Array, B: Array, G: Array) -> Array:
+    slope = np.sign(relu(Z @ A))
+    return G + ((G @ B.T) * slope) @ A.T
+
+
+BLOCK_BACKWARD = Exercise(
+    "block_backward",
+    block_backward,
+    # Square matrices come first, where a slip gives a wrong answer and not only a shape error.
+    [
+        {"Z": numbers(m, n), "A": numbers(n, h), "B": numbers(h, n), "G": numbers(m, n)}
+        for m, n, h in [(3, 2, 2), (4, 3, 3), (1, 2, 5), (7, 4, 3)]
+    ],
+    [
+        Mistake(
+            lambda Z, A, B, G: block_backward(Z, A, B, G) - G,
+            "you follow only the path through the layers. `Z` also reaches the output directly.",
+            name="left out the skip connection",
+        ),
+        Mistake(
+            lambda Z, A, B, G: block_backward(Z, A, B, G) - G + 1,
+            "you add 1 for the direct path. Its derivative is 1, so what does it pass back?",
+            name="added 1 for the skip connection",
+        ),
+        Mistake(
+            lambda Z, A, B, G: G + G @ B.T @ A.T,
+            "the gradient must also pass back through ReLU. Units that are off pass nothing.",
+            name="left out the slope of ReLU",
+        ),
+        Mistake(
+            lambda Z, A, B, G: G + ((G @ B.T) * relu(Z @ A)) @ A.T,
+            "you multiply by ReLU's output. Multiply by its slope, which is 0 or 1.",
+            name="used ReLU's output as its slope",
+        ),
+        Mistake(
+            lambda Z, A, B, G: G + relu(G @ B.T) @ A.T,
+            "you apply ReLU to the gradient. The forward pass decides which units are on.",
+            name="applied ReLU to the gradient",
+        ),
+        Mistake(
+            lambda Z, A, B, G: G + ((G @ B.T) * np.sign(relu(Z))) @ A.T,
+            "you take the slope at `Z`. In this block, ReLU's input is `Z @ A`.",
+            name="took the slope at the block's input",
+        ),
+    ],
+)
+
+
+def _centred(Z: Array) -> Array:
+    return Z - Z.mean(axis=1, keepdims=True)
+
+
+def layer_norm(Z: Array) -> Array:
+    return _centred(Z) / np.sqrt(Z.var(axis=1, keepdims=True) + 1e-5)
+
+
+LAYER_NORM = Exercise(
+    "layer_norm",
+    layer_norm,
+    [
+        {"Z": numbers(2, 3)},
+        {"Z": numbers(4, 4)},
+        {"Z": numbers(1, 5)},
+        {"Z": numbers(3, 4) / 1000},
+        {"Z": np.array([[2.0, 2.0, 2.0], [1.0, 0.0, 5.0]])},
+    ],
+    [
+        Mistake(
+            lambda Z: layer_norm(Z.T).T,
+            "you standardise each column, as batch normalisation does. Standardise each row.",
+            name="normalised over the batch",
+        ),
+        Mistake(
+            lambda Z: (Z - Z.mean()) / np.sqrt(Z.var() + 1e-5),
+            "you use one mean and one variance for the whole matrix. Each row needs its own.",
+            name="normalised the whole matrix at once",
+        ),
+        Mistake(
+            lambda Z: _centred(Z) / (Z.var(axis=1, keepdims=True) + 1e-5),
+            "you divide by the variance. Take the square root first.",
+            name="divided by the variance in layer normalisation",
+        ),
+        Mistake(
+            lambda Z: Z / np.sqrt(Z.var(axis=1, keepdims=True) + 1e-5),
+            "your rows do not have mean 0. Subtract each row's mean first.",
+            name="did not centre the rows",
+        ),
+        Mistake(
+            lambda Z: _centred(Z) / Z.std(axis=1, keepdims=True),
+            "you leave out the `1e-5`. Without it, a row of equal entries gives 0/0.",
+            name="left out the small constant",
+        ),
+        Mistake(
+            lambda Z: _centred(Z) / (Z.std(axis=1, keepdims=True) + 1e-5),
+            "add the `1e-5` to the variance, inside the square root.",
+            name="added the small constant outside the root",
+        ),
+    ],
+)
+
+
+def _length(gradients: list[Array]) -> float:
+    return np.sqrt(sum(np.sum(g**2) for g in gradients))
+
+
+def clip_together(gradients: list[Array], limit: float) -> list[Array]:
+    length = _length(gradients)
+    if length <= limit:
+        return gradients
+    return [g * limit / length for g in gradients]
+
+
+def _shortened(gradients: list[Array], limit: float, length: float) -> list[Array]:
+    """The clipped gradients, if their length is taken to be `length`."""
+    return [g * limit / max(length, limit) for g in gradients]
+
+
+CLIP_TOGETHER = Exercise(
+    "clip_together",
+    clip_together,
+    [
+        {"gradients": [np.array([3.0, 0.0]), np.array([-4.0])], "limit": 2.0},
+        {"gradients": [np.array([0.3, 0.0]), np.array([-0.4])], "limit": 2.0},
+        {"gradients": [numbers(2, 3), numbers(3)], "limit": 1.0},
+        {"gradients": [numbers(4, 3), numbers(3, 3) / 10, numbers(3, 2)], "limit": 2.5},
+        {"gradients": [numbers(3, 2), numbers(2)], "limit": 50.0},
+        {"gradients": [np.zeros((2, 2)), np.zeros(2)], "limit": 1.0},
+    ],
+    [
+        Mistake(
+            lambda gradients, limit: [clip_together([g], limit)[0] for g in gradients],
+            "you clip each array by its own length, which turns the whole gradient. "
+            "Use one factor for all of them.",
+            name="clipped each array separately",
+        ),
+        Mistake(
+            lambda gradients, limit: [np.clip(g, -limit, limit) for g in gradients],
+            "you cut off each entry, which turns the whole gradient. Multiply by a factor instead.",
+            name="clipped each entry separately",
+        ),
+        Mistake(
+            lambda gradients, limit: [g * limit / _length(gradients) for g in gradients],
+            "you also stretch a gradient that is shorter than the limit. Leave it as it is.",
+            name="stretched short gradients",
+        ),
+        Mistake(
+            lambda gradients, limit: _shortened(
+                gradients, limit, sum(_length([g]) for g in gradients)
+            ),
+            "you add the lengths of the arrays. Add their squares, and then take the root.",
+            name="added the lengths of the arrays",
+        ),
+        Mistake(
+            lambda gradients, limit: _shortened(gradients, limit, _length(gradients) ** 2),
+            "you use the sum of the squares as the length. Take its square root.",
+            name="used the squared length",
+        ),
+    ],
+)
