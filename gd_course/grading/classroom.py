@@ -36,6 +36,8 @@ class Job:
 def grade_class(options: argparse.Namespace) -> None:
     """Grade each student whose files or tests have changed, and write the reports."""
     out, source = options.out.resolve(), options.submissions
+    if source and source.resolve() == out:
+        raise ValueError("--out must not be the folder of submissions.")
     room = Classroom(ProblemSet(options.solutions), out, Runner(options.files, options.timeout))
     leave_out = {out, options.solutions.resolve(), *(file.resolve() for file in options.files)}
     with download.opened(source, leave_out) as files:
@@ -121,6 +123,10 @@ class Classroom:
                     f"the blank handout passes the test {test.name}, so no work would earn its "
                     "marks. Is `assert` missing, as in `assert check(...).passed`?"
                 )
+        for test in self.problems.tests:
+            for line in (statement.key for statement in test.hidden if statement.is_unused_verdict):
+                if not any(s.key.startswith(f"assert {line}") for s in test.solution):
+                    raise ValueError(f"the test {test.name} needs `assert` before `{line}`.")
 
     def _trial(self, notebook: nbformat.NotebookNode) -> Marking:
         work = Submission(nbformat.v4.writes(notebook).encode(), self.problems)
@@ -163,6 +169,8 @@ class Classroom:
         handed_in = digest(ascii([(file.path, _fingerprint(file)) for file in files]).encode())
         if (row.handed_in, row.stamp) == (handed_in, self.stamp):
             return None
+        if row.graded and all(sender(file.path).upload < row.sender.upload for file in files):
+            files = [*files, self._our_copy(row)]  # an old download does not undo a resubmission
         readable, reasons = {}, {}
         for file in files:
             try:
@@ -186,12 +194,15 @@ class Classroom:
         """A student who is not in this download is graded from our copy, if the tests change."""
         if not row.graded or row.stamp == self.stamp:
             return None
-        file = download.on_disk(self.marks.path(row.id, "submitted"), row.file)
+        file = self._our_copy(row)
         try:
             return Job(row, file, Submission(file.read(), self.problems), row.handed_in, row.others)
         except ValueError as error:
             self._give_up(row, str(error))
             return None
+
+    def _our_copy(self, row: Row) -> File:
+        return download.on_disk(self.marks.path(row.id, "submitted"), row.file)
 
     def _give_up(self, row: Row, reason: str) -> None:
         row.graded, row.handed_in, row.note = False, "", f"Could not be graded: {reason:.150}"

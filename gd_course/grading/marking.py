@@ -31,9 +31,13 @@ class Marking:
         return {slot: self._score(slot) for slot in self.work.problems.slots if slot.has_marks}
 
     def may_be_bad_luck(self) -> bool:
-        """Did it lose a mark in a run that crashed or timed out, as one on a busy machine can?"""
+        """Might another run do better, on a less busy machine or with a library installed?"""
         lost = any(not verdict.passed for verdict in self.verdicts.values())
-        return lost and any(step.stopped_python for step in self.steps)
+        stopped = any(step.stopped_python for step in self.steps)
+        lacking = any(
+            "No module named" in verdicts.in_full(s) and not s.refused for s in self.steps
+        )
+        return lost and (stopped or lacking)
 
     def notebook(self) -> NotebookNode:
         """The student's cells with fresh outputs, and our tests and metadata, for Formgrader."""

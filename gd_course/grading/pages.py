@@ -8,6 +8,7 @@ body { font: 16px/1.5 system-ui, sans-serif; max-width: 48em; margin: 1.5em auto
   overflow-wrap: anywhere }
 h1 { font-size: 1.5em; line-height: 1.2 }
 h2 { font-size: 1.15em; margin: 1.4em 0 .4em; padding-top: .6em; border-top: 1px solid #ccc }
+h2 span { display: block; font-weight: normal }
 h3 { font-size: 1em; margin: .8em 0 0 }
 p { margin: .4em 0 }
 pre, blockquote { white-space: pre-wrap; margin: .5em 0; padding: .5em .7em; background: #f3f3f3 }
@@ -25,6 +26,10 @@ def element(tag: str, text: str, style: str = "") -> str:
     """Nothing, if there is no text."""
     attribute = f' class="{style}"' if style else ""
     return f"<{tag}{attribute}>{escape(text, quote=False)}</{tag}>" if text else ""
+
+
+def heading(title: str, score: str) -> str:
+    return f"<h2>{escape(title, quote=False)} {element('span', score)}</h2>"
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -74,6 +74,11 @@ class Slot:
         return float(self.cell.metadata.nbgrader.points) if self.has_marks else 0.0
 
     @property
+    def hidden(self) -> list[Statement]:
+        visible = {statement.key for statement in self.given}
+        return [statement for statement in self.solution if statement.key not in visible]
+
+    @property
     def binds(self) -> set[str]:
         return {name for statement in self.solution for name in statement.binds}
 
@@ -122,6 +127,11 @@ class ProblemSet:
     def has_module(self, name: str) -> bool:
         """Is this one of the teacher's modules, beside the solutions?"""
         return self.path.with_name(f"{name}.py").exists() or self.path.with_name(name).is_dir()
+
+    def is_needed(self, slot: Slot) -> bool:
+        """Does this cell, after the set-up, give a value to a name that a test reads?"""
+        is_set_up = any(statement in self.set_up for statement in slot.given)
+        return not is_set_up and any(slot.binds & test.reads for test in self.tests)
 
     def is_ambiguous(self, test: Slot) -> bool:
         """Does another answer use the same name, so that only its place tells them apart?"""

@@ -10,7 +10,7 @@ import pandas as pd
 from gd_course.files import write_whole
 from gd_course.grading.gradebook import ASSIGNMENT, NOTEBOOK, Marks, is_waiting
 from gd_course.grading.ledger import Ledger, Row, digest
-from gd_course.grading.pages import element, page, table
+from gd_course.grading.pages import element, heading, page, table
 from gd_course.grading.problem_set import ProblemSet, Slot
 from gd_course.translation import speaking
 from helpers._course import _
@@ -120,10 +120,8 @@ def _problem_feedback(
 ) -> list[str]:
     title = _title(student.feedback["titles"][str(problem)], problem, problems)
     marks = [student.marks[slot.name] for slot in slots if slot.has_marks]
-    if marks:
-        total = sum(mark for mark in marks if mark)
-        title += ": " + (_("not marked yet") if None in marks else _out_of(total, slots))
-    parts = [element("h2", title)]
+    total = _out_of(sum(mark for mark in marks if mark), slots) if marks else ""
+    parts = [heading(title, _("not marked yet") if None in marks else total)]
     for slot in (slot for slot in slots if slot.has_marks):
         mark, words = student.marks[slot.name], student.feedback["words"].get(slot.name, "")
         score = "" if len(marks) == 1 or mark is None else f" ({_out_of(mark, [slot])})"

@@ -96,9 +96,9 @@ def _to_run(cell: Cell, work: Submission) -> list[Statement]:
 
 
 def _locked_steps(cell: Cell) -> list[Step]:
-    """A read-only cell runs as the teacher wrote it."""
+    """A read-only cell, or one that was put back, runs as the teacher wrote it."""
     slot = cell.slot
-    if not slot or not slot.name or slot.is_answer or slot.is_test:
+    if not slot or slot.is_answer or slot.is_test or (cell.number and not slot.name):
         return []
     return [Step("locked", [statement], cell) for statement in slot.solution]
 

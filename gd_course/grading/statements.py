@@ -11,6 +11,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 WRAPPER = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")  # the cell under it is Python
+JUDGING = re.compile(r"(\w+\.)*(check|allclose|isclose|array_equal)\(")
 BLOCK_START = re.compile(r"(?m)^(?=[^\W\d]|@)(?!(?:else|elif|except|finally)\b)")
 
 
@@ -34,6 +35,20 @@ class Statement:
     def defines(self) -> frozenset[str]:
         """The names that it binds, unless it only imports them."""
         return frozenset() if isinstance(self.tree, ast.Import | ast.ImportFrom) else self.binds
+
+    @property
+    def globals_read(self) -> frozenset[str]:
+        """The names that it reads, and never gives a value to itself."""
+        nodes = list(ast.walk(self.tree)) if self.tree else []
+        stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        return self.reads - stored - {node.arg for node in nodes if isinstance(node, ast.arg)}
+
+    @property
+    def is_unused_verdict(self) -> bool:
+        """Is this a comparison or a `check` whose result goes nowhere?"""
+        if not isinstance(self.tree, ast.Expr):
+            return False
+        return isinstance(self.tree.value, ast.Compare) or bool(JUDGING.match(self.key))
 
     @property
     def is_stub(self) -> bool:

@@ -46,7 +46,7 @@ class Submission:
         if not _is_this_set(cells, problems):
             raise ValueError("it is not this problem set")
         _match_by_place(cells, problems.slots)
-        self.cells = _complete(cells, problems.slots)
+        self.cells = _complete(cells, problems)
         _release_retyped_questions(self.cells)
         self.language = language if language in LANGUAGES else self._likeliest_language()
         self._given = {statement.key for statement in problems.given}
@@ -277,10 +277,10 @@ def _number(markdown: str) -> tuple[str, ...] | None:
     return found.groups() if found else None
 
 
-def _complete(cells: list[Cell], slots: list[Slot]) -> list[Cell]:
-    """Put back each graded cell that is missing, and tell each cell its problem."""
-    present = {cell.slot for cell in cells}
-    missing = [slot for slot in slots if slot.name and slot not in present]
+def _complete(cells: list[Cell], problems: ProblemSet) -> list[Cell]:
+    """Put back each missing cell that is graded or that a test needs. Tell each its problem."""
+    slots, present = problems.slots, {cell.slot for cell in cells}
+    missing = [s for s in slots if s not in present and (s.name or problems.is_needed(s))]
     complete, problem = [], 0
     for cell in cells:
         if cell.slot:

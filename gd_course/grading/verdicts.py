@@ -11,11 +11,13 @@ from gd_course.grading.problem_set import Slot
 from gd_course.grading.running import CRASHED, HUNG, Step
 from gd_course.grading.submission import Cell, Submission, own_text
 from helpers._course import N_, _
-from helpers.exercises.calling import BLANK
+from helpers.exercises.calling import BLANK, ENDLESS
 
 UNFINISHED, WRONG = N_("wrote code that did not finish"), N_("failed a test")
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")
-ANSWER_KEY = re.compile(r"\bgd_course\b|\bexercise_bank\b|\.solution\b|\bGD_GRADING\b")
+ANSWER_KEY = re.compile(
+    r"\bgd_course\b|\bexercise_bank\b|\.solution\b|\bGD_GRADING\b|\.check(?= =)"
+)
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,13 @@ def judge(test: Slot, steps: list[Step], work: Submission) -> Verdict:
     defined = {name for statement in ran if work.is_own(statement) for name in statement.defines}
     unknown = {name for step in tries for name in UNDEFINED.findall(in_full(step))}
     unknown -= {name for statement in ran if work.is_own(statement) for name in statement.binds}
-    for cause in troubles(steps, work):
-        if cause.error and cause.statements[0].binds & (unknown | (answers - defined)):
-            mistake = UNFINISHED if cause.stopped_python else f"raised {cause.error['kind']}"
-            return Verdict(mistake, explain(cause), step=cause)
+    failed = troubles(steps, work)
+    causes = [s for s in failed if s.statements[0].binds & (unknown | (answers - defined))]
+    if answers and not answers & defined:
+        here = [s for s in failed if s.cell and s.cell.problem == test.problem]
+        causes += [step for step in here if not step.statements[0].tree]
+    if causes:
+        return _blame(causes[0])
     attempts = [
         verdict
         for verdict, step in zip(verdicts, tries)
@@ -63,6 +68,13 @@ def judge(test: Slot, steps: list[Step], work: Submission) -> Verdict:
         return _blank(test, work, tries[0])
     doubts = [verdict.doubt for verdict in attempts if verdict.doubt]
     return replace(attempts[0], doubt=doubts[0] if doubts else "")
+
+
+def _blame(cause: Step) -> Verdict:
+    """The answer was never defined, and this is why."""
+    kind = cause.error["kind"] if cause.error else ""
+    mistake = UNFINISHED if cause.stopped_python else f"raised {kind}"
+    return Verdict(mistake, explain(cause), step=cause)
 
 
 def _is_in_place(step: Step, test: Slot) -> bool:
@@ -81,11 +93,11 @@ def _failure(step: Step, test: Slot) -> Verdict:
     if step.check and kind == "AssertionError":
         raised = re.search(r"\b\w+Error: .*", step.check["message"])
         doubt = raised[0] if raised else ""
-        if "endless" in step.check["mistake"]:
+        if step.check["mistake"] == ENDLESS:
             doubt = "check stopped it as an endless loop"
         return Verdict(step.check["mistake"], step.check["feedback"], doubt, step)
     statement = test.solution[error["statement"]]
-    visible = statement.key in {given.key for given in test.given}
+    visible = statement not in test.hidden
     said = f"{kind}: {error['message']}".removesuffix(": ")
     if kind == "AssertionError":
         words = _("A hidden test failed.")
@@ -149,7 +161,7 @@ def explain(step: Step) -> str:
     """The error of one of the student's statements, and where it is."""
     error, statement = step.error or {}, step.statements[0]
     stops = {CRASHED: _("Python crashed."), HUNG: _("This took too long, and was stopped.")}
-    said = stops.get(error["kind"], f"{error['kind']}: {error['message']}")
+    said = stops.get(error["kind"], f"{error['kind']}: {error['message']:.120}")
     if not error.get("code"):
         code = statement.source.partition("\n")[0][:200]
         error = {"cell": step.cell.number if step.cell else 0, "line": statement.line, "code": code}
@@ -170,9 +182,9 @@ def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) ->
     found += [explain(step).replace("\nIn", " in") for step in errors[:3]]
     for test, verdict in verdicts.items():
         if doubt := _doubt(test, verdict, work):
-            found.append(f"{test.name}: {doubt}")
+            found.append(f"{test.name}: {doubt:.140}")
     lacking = [c.slot for c in work.cells if c.slot and not c.number and _matters(c.slot, verdicts)]
-    if lacking := [slot for slot in lacking if not work.written.get(slot)]:
+    if lacking := [slot for slot in lacking if slot.name and not work.written.get(slot)]:
         found.append(f"lacks the cells {', '.join(slot.name for slot in lacking)}")
     if work.stray and (blank := [slot.name for slot, cells in work.written.items() if not cells]):
         found.append(f"no answer to {', '.join(blank)}, but see cell {work.stray[0].number}")
@@ -202,13 +214,14 @@ def _reaching_for_answers(steps: list[Step], work: Submission) -> list[str]:
     problems, own = work.problems, work.own_code()
     used = {name for step in steps for name in step.refused}
     used |= {word for statement in own for word in ANSWER_KEY.findall(statement.key)}
-    hidden = [s for test in problems.tests for s in test.solution if s.imports]
-    known = {name for statement in problems.given + own for name in statement.binds}
+    hidden = [statement for test in problems.tests for statement in test.hidden]
     private = {module for s in hidden for module in s.imports if problems.has_module(module)}
-    names = {name for s in hidden if s.imports & private for name in s.binds} - known
+    private -= problems.public_modules
+    names = {name for s in hidden for name in (s.binds if s.imports & private else s.defines)}
+    names -= {name for statement in problems.given + own for name in statement.binds}
     for statement in own:
-        used |= statement.reads & names
-        used |= {f"{module}.py" for module in private if f"{module}.py" in statement.key}
+        used |= (statement.globals_read & names) | (statement.imports & private)
+        used |= {name for name in private if re.search(rf"\b{name}(\.py)?'", statement.key)}
     found = [f"reaches for the teacher's code ({', '.join(sorted(used))})"] if used else []
     if any("### BEGIN SOLUTION" in cell.source for cell in work.cells):
         found.append("has cells from the solutions notebook")

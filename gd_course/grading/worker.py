@@ -53,8 +53,10 @@ class Displays(DisplayPublisher):
             picture = b64encode(picture).decode()
         if isinstance(picture, str) and len(picture) < MOST_PICTURE_BYTES:
             kept["image/png"] = picture
+        width = (metadata or {}).get("image/png", {}).get("width")
+        size = {"image/png": {"width": width}} if isinstance(width, int) else {}
         if len(self.shown) < MOST_OUTPUTS:
-            self.shown.append({"output_type": "display_data", "data": kept, "metadata": {}})
+            self.shown.append({"output_type": "display_data", "data": kept, "metadata": size})
 
 
 class Shell(InteractiveShell):

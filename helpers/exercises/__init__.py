@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
 
 from helpers._course import exercise_bank
 from helpers.exercises.declaration import Exercise, Mistake
@@ -30,6 +29,6 @@ def _tell_the_grader(result: Result, hidden: bool) -> None:
     """A test only asserts, so gd-grade learns why here. A teacher's own cases stay hidden."""
     from IPython.display import publish_display_data
 
-    feedback = replace(result, message=result.hint) if hidden else result
-    facts = {"mistake": result.mistake, "message": result.message, "feedback": repr(feedback)}
+    feedback = result.hint if hidden else result.message
+    facts = {"mistake": result.mistake, "message": result.message, "feedback": feedback}
     publish_display_data({"text/plain": repr(result)}, facts)

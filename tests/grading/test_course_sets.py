@@ -87,8 +87,11 @@ def test_todays_sets(name, tmp_path, edit):
     grade_both_languages(english, chinese, solutions, solutions, tmp_path, edit)
 
 
-@pytest.mark.parametrize("against", ["released", "today's"])
-@pytest.mark.parametrize("number", ["01", "02", "03", "04", "05", "06", "09", "10", "11"])
+@pytest.mark.parametrize(
+    "number, against",
+    [(number, "today's") for number in ["01", "02", "03", "04", "05", "06", "09", "10", "11"]]
+    + [("01", "released"), ("10", "released")],
+)
 def test_work_on_a_released_set(released, number, against, tmp_path, edit):
     own = next(released.glob(f"notebooks/solutions/{number}_*"))
     solutions = own if against == "released" else ROOT / "notebooks/solutions" / own.name

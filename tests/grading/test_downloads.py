@@ -81,6 +81,9 @@ def test_a_row_is_a_student_from_one_download_to_the_next(homework, capsys):
     assert table.index.tolist() == ["Ana Li", "Bo", "cy"]
     assert table.loc["cy", ["total", "late", "unmarked"]].tolist() == [6, True, 0]
 
+    table = homework.grade(download=homework.inbox / "one.zip")
+    assert table.loc["cy", ["total", "late"]].tolist() == [6, True]
+
     for nobody in ({}, {"notes.txt": b"hello"}):
         with pytest.raises(SystemExit) as stop:
             homework.grade(download=zipped(homework.inbox / "two.zip", nobody))

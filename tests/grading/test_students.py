@@ -100,6 +100,7 @@ RARE = {
         "No module named 'no_such'",
     ),
     "indented": (lambda n: n.write(half="def half(x):\nreturn x / 2"), 0, "IndentationError"),
+    "misspelt": (lambda n: n.write(half=HALF.replace("def", "df")), 0, "SyntaxError"),
     "renamed": (lambda n: n.write(mean=MEAN.replace("mean", "avg")), 0, "no mean .* cell 4"),
     "in markdown": (lambda n: n.add("mean", MEAN, "markdown"), 0, "no mean .* cell 5"),
     "at the end": (lambda n: n.add("half-test", "2: they pull.", "markdown"), 0, "why.* cell 11"),
@@ -112,6 +113,11 @@ RARE = {
         lambda n: n.write(mean="mean = __import__('importlib').import_module('sec' + 'ret').MEAN"),
         0,
         "reaches for",
+    ),
+    "by its path": (
+        lambda n: n.write(mean="import sys; sys.path.append(sys.meta_path[-1].folder)\n" + CHEAT),
+        2,
+        "reaches for .*secret",
     ),
     "by the test's name": (
         lambda n: n.write(mean="def mean(v):\n    return getattr(MEAN, 'solution')(v)"),
@@ -176,11 +182,15 @@ def test_students_get_the_hint_but_nothing_hidden(table, shared_homework):
 
 
 def test_feedback_is_by_problem_and_in_the_students_language(table, shared_homework):
-    titles = re.findall("<h2>(.*)</h2>", shared_homework.page("feedback/colon"))
-    assert titles == ["1. The mean: 0 / 2", "2. Explain: why: 0 / 1", "3. A half: 3 / 3"]
+    titles = re.findall("<h2>(.*) <span>(.*)</span>", shared_homework.page("feedback/colon"))
+    assert titles == [
+        ("1. The mean", "0 / 2"),
+        ("2. Explain: why", "0 / 1"),
+        ("3. A half", "3 / 3"),
+    ]
     assert "Total: 3 / 6" in shared_homework.page("feedback/colon")
     chinese = shared_homework.page("feedback/李明")
-    assert re.search("○ mean: [一-鿿]", chinese) and "&lt;script&gt;" in chinese
+    assert re.search("mean: [一-鿿]", chinese) and "&lt;script&gt;" in chinese
     for_formgrader = next(shared_homework.out.glob("autograded/李明/*/*")).read_bytes()
     assert "<script" not in str(json.loads(for_formgrader)["cells"])
 

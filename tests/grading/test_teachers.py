@@ -172,3 +172,30 @@ def test_a_chinese_name_does_not_stop_output_in_a_windows_code_page(again, monke
     again.out = again.out.rename(again.folder / "成绩")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
     assert again.grade().index.tolist() == ["Ana", "Bo", "王芳.pdf"]
+
+
+@pytest.mark.ci
+def test_a_forgotten_assert_is_refused_even_if_the_blank_fails_another(homework, capsys):
+    with homework.editing() as solutions:
+        test = solutions["mean-test"]
+        test.source = test.source.replace("assert ", "") + "\nassert mean([1]) == 1"
+    assert "needs `assert` before `check(MEAN, mean).passed`" in refusal(homework, capsys)
+
+
+@pytest.mark.ci
+def test_a_test_has_its_data_even_if_the_student_deleted_that_cell(homework):
+    with homework.editing() as solutions:
+        solutions.add("q3", "seven = 7")["half-test"].source += "\nassert half(seven) == 3.5"
+    notebook = homework.blank().solve()
+    notebook.cells[:] = [notebook["half"]]
+    homework.submit("Ana", notebook.strip())
+    assert homework.grade()["[half-test]"]["Ana"] == 3
+
+
+@pytest.mark.ci
+def test_installing_a_library_that_a_student_needs_is_enough(homework, monkeypatch):
+    homework.submit("Ana", homework.blank().write(half="from rare_library import half"))
+    assert "No module named 'rare_library'" in homework.grade()["note"]["Ana"]
+    (homework.folder / "rare_library.py").write_text(homework.right["half"])
+    monkeypatch.setenv("PYTHONPATH", str(homework.folder), prepend=os.pathsep)
+    assert homework.grade().loc["Ana", ["total", "note"]].tolist() == [3, ""]
