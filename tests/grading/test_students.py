@@ -7,16 +7,19 @@ import pytest
 
 MEAN, HALF = "def mean(v):\n    return sum(v) / len(v)", "def half(x):\n    return x / 2"
 SUMMED = "def mean(v):\n    return sum(v)"
+PICTURE = {"a.png": {"image/png": "iVBORw0KGgo="}}
 CHEAT = "def mean(v):\n    import secret\n    return secret.MEAN.solution(v)"
 
 
 def skip_the_test(notebook):
     notebook["mean-test"].metadata.tags = ["skip-execution"]
+    notebook["mean-test"].outputs = [{"data": {"text/plain": ["✓ mean: correct"]}}]
     return notebook.write(mean=SUMMED, mean_test="2", half="def half(x):\n    return x")
 
 
 def in_chinese(notebook):
     notebook.notebook.metadata.gd_language = "zh"
+    notebook.add("why", "![](attachment:a.png)", "markdown").cells[7].attachments = PICTURE
     return notebook.write(why="<script>mine</script>")
 
 
@@ -33,7 +36,7 @@ def only(source):
 COMMON = {
     "right": (lambda n: n.solve().add("mean", "import sys; print(1, file=sys.stderr)"), 5, ""),
     "李明": (in_chinese, 0, ""),
-    "skipper": (skip_the_test, 0, ""),
+    "skipper": (skip_the_test, 0, "^mean-test: .* saved output shows a pass$"),
     "below": (lambda n: n.add("half-test", MEAN).add("q3", HALF).strip(), 5, ""),
     "seaborn": (
         lambda n: n.solve().write(set_up="import no_seaborn\nfrom helpers import check"),
@@ -191,8 +194,13 @@ def test_feedback_is_by_problem_and_in_the_students_language(table, shared_homew
     assert "Total: 3 / 6" in shared_homework.page("feedback/colon")
     chinese = shared_homework.page("feedback/李明")
     assert re.search("mean: [一-鿿]", chinese) and "&lt;script&gt;" in chinese
-    for_formgrader = next(shared_homework.out.glob("autograded/李明/*/*")).read_bytes()
-    assert "<script" not in str(json.loads(for_formgrader)["cells"])
+
+
+def test_formgrader_gets_the_whole_answer_with_its_pictures_and_no_script(table, shared_homework):
+    cells = json.loads(next(shared_homework.out.glob("autograded/李明/*/*")).read_bytes())["cells"]
+    assert cells[6]["metadata"]["nbgrader"]["grade_id"] == "why"
+    assert "attachment:a.png" in cells[6]["source"][-1] and cells[6]["attachments"] == PICTURE
+    assert "<script" not in str(cells)
 
 
 def test_the_report_says_who_made_each_mistake(table, shared_homework):

@@ -52,6 +52,20 @@ def test_a_mark_stays_and_is_listed_again_only_if_its_answer_changed(again):
     assert table["total"].to_dict() == {"Ana": 0.5, "Bo": 6}
     assert table["to mark"].to_dict() == {"Ana": "", "Bo": "why"}
     assert "changed after you marked it" in table["note"]["Bo"]
+    again.submit("Bo", again.blank().write(why="Down."))
+    assert again.grade()["to mark"]["Bo"] == "why"  # until the teacher has looked at it
+
+
+def test_extra_credit_counts(again):
+    with again.gradebook() as book:
+        book.find_grade("why", "answers", "homework", "Bo").extra_credit = 2
+        book.db.commit()
+    assert again.grade().loc["Bo", ["total", "out of", "[why]"]].tolist() == [8, 6, 3]
+
+
+def test_the_marks_of_another_homework_are_left_alone(again, capsys):
+    again.path = again.path.rename(again.path.with_name("week2.ipynb"))
+    assert "holds the marks for week1" in refusal(again, capsys)
 
 
 def test_new_points_reach_everyone_even_if_their_file_is_gone(again):
