@@ -44,12 +44,12 @@ def require_every_value(xml: bytes, rows: range) -> None:
 
 
 def _choose_sheet(sheets: list, name: str | int | None) -> Any:
-    """The sheet named, or else the first visible one, unless it could be a cover."""
+    """The sheet named, or else the first visible one, unless another is clearly longer."""
     if name is None:
         visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-        heights = {sheet: sum(map(any, _rows(sheet, 50))) for sheet in visible}
+        heights = {sheet: sum(map(any, _rows(sheet, 500))) for sheet in visible}
         used = [sheet for sheet in visible if heights[sheet]] or visible
-        if heights[used[0]] >= min(max(heights.values()), 40):
+        if heights[used[0]] >= 0.9 * max(heights.values()):
             if len(sheets) > 1:
                 print(_("Reading the sheet {name!r}.").format(name=used[0].title))
             return used[0]
