@@ -164,6 +164,8 @@ def _read_text(path: Path, options: dict[str, Any]) -> tuple[pd.DataFrame, str]:
         "skipinitialspace": sep == " " or any(name.startswith(" ") for name in header),
         "skip_blank_lines": len(header) > 1,  # in a single column, it is a missing value
     }
+    if sep in (",", ";", "\t") and not {"skipfooter", "engine"} & set(options):
+        settings["low_memory"] = False  # despite its name: equal cells then share one string
     if "names" not in options and body and _lacks_first_name(header, body[:50], lines[-1]):
         options |= {"names": ["Unnamed: 0", *header], "skiprows": _skipped(options) + 1}
     cells = pd.read_csv(path, sep=sep, encoding=encoding, **settings | options)
