@@ -32,47 +32,13 @@ LINES = [line_case(m, n) for m, n in [(3, 2), (1, 3), (7, 3), (4, 6), (12, 1), (
 CLASSES = [class_case(*shape) for shape in [(4, 2, 3), (1, 3, 2), (7, 3, 4), (137, 6, 5)]]
 
 
-def slips_in_a_mean(f: Callable) -> list[Mistake]:
-    """The usual slips in any `f(theta, X, y, ...)` that is a mean over the rows."""
-
-    def only(rows: slice) -> Callable:
-        return lambda t, X, y, *more: f(t, X[rows], y[rows], *more) / len(X)
-
-    return [
-        Mistake(
-            lambda t, X, *more: len(X) * f(t, X, *more),
-            "your answer is {X.shape[0]} times too large, and there are {X.shape[0]} rows: "
-            "did you sum where you should average?",
-            name="summed where they should average",
-        ),
-        Mistake(
-            only(slice(1)),
-            "only the first row counts. Is your `return` inside the loop?",
-            name="returned from inside the loop",
-        ),
-        Mistake(
-            only(slice(-1, None)),
-            "only the last row counts. Did you write `total =` where you need `total +=`?",
-            name="wrote = in place of +=",
-        ),
-    ]
-
-
-def slips_in_a_gradient(f: Callable) -> list[Mistake]:
-    return [
-        *slips_in_a_mean(f),
-        Mistake(
-            lambda *arguments: -f(*arguments),
-            "your gradient points the wrong way. Is the error prediction minus truth, or the "
-            "reverse?",
-            name="reversed the sign of the error",
-        ),
-        Mistake(
-            lambda t, X, *more: f(t, X, *more) * len(X) / len(t),
-            "you seem to divide by the number of columns. What is the mean taken over?",
-            name="divided by the number of columns",
-        ),
-    ]
+def divided_by_columns(f: Callable) -> Mistake:
+    """For any `f(theta, X, ...)` that is a mean over the examples."""
+    return Mistake(
+        lambda t, X, *more: f(t, X, *more) * len(X) / len(t),
+        "you seem to divide by the number of columns. What is the mean taken over?",
+        name="divided by the number of columns",
+    )
 
 
 def variant(f: Callable, name: str, hint: str, **slip: Any) -> Mistake:

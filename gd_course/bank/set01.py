@@ -6,8 +6,7 @@ import numpy as np
 
 from gd_course.bank.common import (
     LINES,
-    slips_in_a_gradient,
-    slips_in_a_mean,
+    divided_by_columns,
     variant,
 )
 from helpers._checks import Array
@@ -24,26 +23,11 @@ HALF_MSE = Exercise(
     half_mse,
     LINES,
     [
-        *slips_in_a_mean(half_mse),
-        Mistake(
-            lambda t, X, y: 2 * half_mse(t, X, y),
-            "your loss is twice what it should be. Where is the half?",
-            name="left out the half",
-        ),
-        Mistake(
-            lambda t, X, y: np.sum((X @ t - y) ** 2),
-            "that is the plain sum of squares. Two more things happen to it in the formula.",
-            name="took the plain sum of squares",
-        ),
+        divided_by_columns(half_mse),
         Mistake(
             lambda t, X, y: np.sum((X @ t - y) ** 2) / 2 * len(y),
             "you multiply by the number of rows. Python reads `/ 2 * m` from left to right.",
             name="multiplied by the number of rows",
-        ),
-        Mistake(
-            lambda t, X, y: half_mse(t[:2], X[:, :2], y),
-            "you use only an intercept and one slope, but this X has {X.shape[1]} columns.",
-            name="used only two columns",
         ),
         Mistake(
             lambda t, X, y: np.mean(X @ t - y) ** 2 / 2,
@@ -56,11 +40,6 @@ HALF_MSE = Exercise(
             "(m, 1), while the other is flat, (m,)?",
             name="broadcast a column against a flat array",
         ),
-        Mistake(
-            lambda t, X, y: half_mse(t[-1:], X[:, -1:], y),
-            "only the last column counts. Did you write `prediction =` where you need `+=`?",
-            name="wrote = in place of +=",
-        ),
     ],
     forbidden=[half_mse],
 )
@@ -70,22 +49,7 @@ HALF_MSE_GRADIENT = Exercise(
     half_mse_gradient,
     LINES,
     [
-        *slips_in_a_gradient(half_mse_gradient),
-        Mistake(
-            lambda t, X, y: 2 * half_mse_gradient(t, X, y),
-            "your gradient is twice what it should be. What does the loss's half do to the 2?",
-            name="forgot that the half cancels the 2",
-        ),
-        Mistake(
-            lambda t, X, y: half_mse_gradient(t, X, y) / 2,
-            "your gradient is half the right size. What does differentiating a square bring down?",
-            name="halved the gradient",
-        ),
-        Mistake(
-            lambda t, X, y: np.mean(X.T * (X @ t - y)),
-            "you return one number, but each parameter needs its own. Does a mean lack its axis?",
-            name="averaged the gradient into one number",
-        ),
+        divided_by_columns(half_mse_gradient),
     ],
     forbidden=[half_mse_gradient],
 )
@@ -101,12 +65,7 @@ HUBER_GRADIENT = Exercise(
     [case | {"delta": delta} for case, delta in zip(LINES, [1.5, 0.5, 2.0, 1.2, 0.7, 3.0])]
     + [{"theta": np.zeros(2), "X": add_bias([1, 2, 4]), "y": np.array([2.0, -2, 1]), "delta": 2}],
     [
-        *slips_in_a_gradient(huber_gradient),
-        Mistake(
-            lambda t, X, y, d: half_mse_gradient(t, X, y),
-            "that is the ordinary gradient. What should become of a residual beyond delta?",
-            name="did not limit the residuals",
-        ),
+        divided_by_columns(huber_gradient),
         Mistake(
             lambda t, X, y, d: X.T @ np.minimum(X @ t - y, d) / len(y),
             "you limit large positive residuals only. What about a point far above the line?",
@@ -172,18 +131,6 @@ DESCENT_LOOP = Exercise(
     [
         variant(
             descent_loop,
-            "walked uphill",
-            "your steps go uphill. Should you add the gradient, or subtract it?",
-            sign=1,
-        ),
-        variant(
-            descent_loop,
-            "computed the gradient only once",
-            "every step uses the first gradient. Is it computed inside the loop?",
-            stale=True,
-        ),
-        variant(
-            descent_loop,
             "made one update too many",
             "you make one update too many. The limit here is {max_updates}.",
             extra=1,
@@ -193,24 +140,6 @@ DESCENT_LOOP = Exercise(
             "made one update too few",
             "you make one update too few. The limit here is {max_updates}.",
             extra=-1,
-        ),
-        variant(
-            descent_loop,
-            "counted the updates wrongly",
-            "theta is right, but your count is one too high.",
-            first=1,
-        ),
-        variant(
-            descent_loop,
-            "counted the updates wrongly",
-            "theta is right, but your count is one too low.",
-            first=-1,
-        ),
-        variant(
-            descent_loop,
-            "updated the parameters one by one",
-            "you compute a new gradient after changing each parameter. Move them all together.",
-            one_by_one=True,
         ),
         variant(
             descent_loop,
@@ -224,23 +153,12 @@ DESCENT_LOOP = Exercise(
             "you take a large negative entry of the gradient for a small one. Is `abs` missing?",
             flat=lambda g, tol: np.all(g <= tol),
         ),
-        variant(
-            descent_loop,
-            "ignored the tolerance",
-            "you never stop early. What should `tol` do?",
-            flat=lambda g, tol: False,
-        ),
         Mistake(
             lambda t, X, y, rate, tol, most: descent_loop(
                 t, X, y, rate, -1, min(most, descent_loop(t, X, y, rate, tol, most)[1] + 1)
             ),
             "you take one more step after the gradient is already small. Test before you step.",
             name="tested after the step",
-        ),
-        Mistake(
-            lambda *arguments: descent_loop(*arguments)[::-1],
-            "your two answers are the wrong way round. Return theta first.",
-            name="swapped the two answers",
         ),
         Mistake(
             lambda *arguments: (

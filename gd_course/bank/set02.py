@@ -24,18 +24,6 @@ STABLE_RATE = Exercise(
     [{"X": add_bias(numbers(m, n))} for m, n in [(3, 1), (5, 2), (7, 3), (12, 0), (137, 4)]],
     [
         Mistake(
-            lambda X: stable_rate(X) / 2,
-            "that is half the limit: the rate that lands on the bottom. How much further can a "
-            "step go before it ends up higher than it began?",
-            name="gave half the limit",
-        ),
-        Mistake(
-            lambda X: stable_rate(X) / len(X),
-            "your rate is {X.shape[0]} times too small, and there are {X.shape[0]} rows. "
-            "The loss is a mean, so what does that do to H?",
-            name="summed where they should average",
-        ),
-        Mistake(
             lambda X: 2 / curvatures(X)[0],
             "you use the gentlest curvature. Which direction blows up first?",
             name="used the gentlest curvature",
@@ -77,11 +65,6 @@ STANDARDIZE = Exercise(
             lambda F, T: (F - T.mean(axis=0)) / T.var(axis=0),
             "you divide by the variance, which is in squared units. What has the feature's units?",
             name="divided by the variance",
-        ),
-        Mistake(
-            lambda F, T: F - T.mean(axis=0) / T.std(axis=0),
-            "only the mean is being divided. Look at your brackets.",
-            name="left out the brackets",
         ),
         Mistake(
             lambda F, T: (F - T.mean(axis=0)) / T.std(axis=0, ddof=1),

@@ -151,11 +151,6 @@ COSINE_RATE = Exercise(
             name="let the rate go negative",
         ),
         Mistake(
-            lambda e, r, n: 2 * cosine_rate(e, r, n),
-            "your rate is twice what it should be. What does your formula give at epoch 0?",
-            name="doubled the rate",
-        ),
-        Mistake(
             lambda e, r, n: r - cosine_rate(e, r, n),
             "your rate rises instead of falling. Check the sign in front of the cosine.",
             name="made the rate rise",
@@ -258,12 +253,6 @@ SGD_LOOP = Exercise(
         ),
         variant(
             sgd_loop,
-            "walked uphill",
-            "you step uphill. Check the sign of the update.",
-            scale=lambda rows, size: -1,
-        ),
-        variant(
-            sgd_loop,
             "lost the short last batch",
             "you lose the rows that are left over at the end of each epoch.",
             short=False,
@@ -279,22 +268,6 @@ SGD_LOOP = Exercise(
             "used all the rows in every update",
             "every update uses all the rows. Give the gradient only the rows of this batch.",
             all_rows=True,
-        ),
-        variant(
-            sgd_loop,
-            "updated once in each epoch",
-            "only the last batch of each epoch moves theta. Is the update inside the inner loop?",
-            last_only=True,
-        ),
-        Mistake(
-            lambda t, X, y, rates, *more: sgd_loop(t, X, y, rates[:1] * len(rates), *more),
-            "you use the first rate in every epoch. Each epoch has its own.",
-            name="never lowered the rate",
-        ),
-        Mistake(
-            lambda t, X, y, rates, *more: sgd_loop(t, X, y, rates[:1], *more),
-            "only the first epoch runs. Is your `return` inside the loop?",
-            name="returned from inside the loop",
         ),
     ],
     forbidden=[steps],

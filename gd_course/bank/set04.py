@@ -8,7 +8,7 @@ from gd_course.bank.common import (
     CLASSES,
     LINES,
     short_numbers,
-    slips_in_a_gradient,
+    divided_by_columns,
     variant,
 )
 from helpers._checks import Array
@@ -103,11 +103,6 @@ ONE_HOT = Exercise(
             name="left out absent classes",
         ),
         Mistake(
-            lambda c, k: one_hot(c, k).T,
-            "your table is on its side. Should a label get a row or a column?",
-            name="transposed the table",
-        ),
-        Mistake(
             lambda c, k: np.eye(k)[c - 1],
             "each 1 is a column too far left. The classes are numbered from 0.",
             name="counted classes from 1",
@@ -132,7 +127,7 @@ WEIGHTED_GRADIENT = Exercise(
     weighted_gradient,
     [case | {"class_weights": np.abs(numbers(case["Y"].shape[1])) + 0.5} for case in CLASSES],
     [
-        *slips_in_a_gradient(weighted_gradient),
+        divided_by_columns(weighted_gradient),
         Mistake(
             lambda t, X, Y, w: cross_entropy_gradient(t, X, Y) * w,
             "you weight each column of P - Y. A row's true class decides the weight of that "
@@ -148,11 +143,6 @@ WEIGHTED_GRADIENT = Exercise(
             lambda t, X, Y, w: weighted_gradient(t, X, Y, w) / np.mean(Y @ w),
             "you divide by the total weight. That is reasonable, but this loss divides by m.",
             name="divided by the total weight",
-        ),
-        Mistake(
-            lambda t, X, Y, w: cross_entropy_gradient(t, X, Y),
-            "that is the gradient without weights. Where does `class_weights` come in?",
-            name="ignored the class weights",
         ),
         Mistake(
             lambda t, X, Y, w: (
@@ -172,11 +162,6 @@ WEIGHTED_GRADIENT = Exercise(
             name="left out the brackets",
         ),
         Mistake(
-            lambda t, X, Y, w: weighted_gradient(t, X, Y, w**2),
-            "each weight is applied twice. It multiplies the row's loss only once.",
-            name="applied the weights twice",
-        ),
-        Mistake(
             lambda t, X, Y, w: X.T @ (Y * w * (softmax(X @ t) - Y)) / len(X),
             "`Y * class_weights` is 0 outside the true class, so the other columns are lost. Each "
             "row needs one number.",
@@ -187,11 +172,6 @@ WEIGHTED_GRADIENT = Exercise(
             "you scale the finished gradient by the mean weight. Weight the rows before they are "
             "added up.",
             name="weighted after averaging",
-        ),
-        Mistake(
-            lambda t, X, Y, w: weighted_gradient(t, X, Y, w).T,
-            "your gradient is on its side. It must have theta's shape, {theta.shape}.",
-            name="transposed the gradient",
         ),
     ],
 )
@@ -208,7 +188,7 @@ LOGISTIC_GRADIENT = Exercise(
     logistic_gradient,
     [{"w": c["theta"] / 2, "X": c["X"], "y": np.arange(1, len(c["y"]) + 1) % 2} for c in LINES],
     [
-        *slips_in_a_gradient(logistic_gradient),
+        divided_by_columns(logistic_gradient),
         variant(
             logistic_gradient,
             "left out the sigmoid",
@@ -254,11 +234,6 @@ CONFUSION_COUNTS = Exercise(
         ]
     ],
     [
-        Mistake(
-            lambda a, p, k: confusion_counts(p, a, k),
-            "your table is on its side. The actual class chooses the row.",
-            name="transposed the table",
-        ),
         Mistake(
             lambda a, p, k: confusion_counts(a, p, k) > 0,
             "no count is above 1. `=` overwrites a count, and so does `+=` with arrays of indices "

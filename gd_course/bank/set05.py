@@ -9,8 +9,7 @@ from gd_course.bank.common import (
     CLASSES,
     LINES,
     short_numbers,
-    slips_in_a_gradient,
-    slips_in_a_mean,
+    divided_by_columns,
     variant,
 )
 from gd_course.bank.set04 import OVERFLOW, normalised
@@ -35,7 +34,6 @@ EXTREME = {
     "X": add_bias([1000, -2000, 1]),
     "Y": one_hot([0, 0, 1], 2),
 }
-NO_PENALTY = "right without a penalty, but `l2` changes nothing. What should it add?"
 BIAS = "you penalise the biases too. Which part of theta should have no penalty?"
 SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the biases?"
 REWARD = "your penalty rewards large weights. Check its sign."
@@ -44,7 +42,6 @@ REWARD = "your penalty rewards large weights. Check its sign."
 def slips_in_a_penalty(f: Callable) -> list[Mistake]:
     """For a loss or a gradient `f(theta, X, Y, l2)`."""
     return [
-        Mistake(lambda t, X, Y, l2=0: f(t, X, Y), NO_PENALTY, name="left out the penalty"),
         Mistake(
             lambda t, X, Y, l2=0: 2 * f(t, X, Y) - f(t, X, Y, l2),
             REWARD,
@@ -63,7 +60,7 @@ CROSS_ENTROPY = Exercise(
     cross_entropy,
     [*CLASSES, *PENALISED, EXTREME],
     [
-        *slips_in_a_mean(cross_entropy),
+        divided_by_columns(cross_entropy),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y) / Y.shape[1] + l2_penalty(t, l2),
             "your loss is {Y.shape[1]} times too small, and there are {Y.shape[1]} classes: do "
@@ -85,11 +82,6 @@ CROSS_ENTROPY = Exercise(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2_penalty(t.T, l2),
             SPARED_COLUMN,
             name="spared a column in place of a row",
-        ),
-        Mistake(
-            lambda t, X, Y, l2=0: cross_entropy(t, X, Y, 2 * l2),
-            "your penalty is twice what it should be. Look for the half in its formula.",
-            name="doubled the penalty",
         ),
         Mistake(
             lambda t, X, Y, l2=0: l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t))) / len(X),
@@ -116,16 +108,11 @@ CROSS_ENTROPY_GRADIENT = Exercise(
     cross_entropy_gradient,
     [*CLASSES, *PENALISED, EXTREME],
     [
-        *slips_in_a_gradient(cross_entropy_gradient),
+        divided_by_columns(cross_entropy_gradient),
         Mistake(
             lambda t, X, Y, l2=0: X.T @ (X @ t - Y) / len(X) + l2_penalty_gradient(t, l2),
             "you compare Y with the raw scores. What should the scores go through first?",
             name="left out softmax",
-        ),
-        Mistake(
-            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, l2).T,
-            "your gradient is on its side. It must have theta's shape, {theta.shape}.",
-            name="transposed the gradient",
         ),
         *slips_in_a_penalty(cross_entropy_gradient),
         Mistake(
@@ -137,16 +124,6 @@ CROSS_ENTROPY_GRADIENT = Exercise(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2_penalty_gradient(t.T, l2).T,
             SPARED_COLUMN,
             name="spared a column in place of a row",
-        ),
-        Mistake(
-            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, l2 / 2),
-            "your penalty pulls half as hard as it should. Differentiate the square again.",
-            name="halved the penalty",
-        ),
-        Mistake(
-            lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y, 2 * l2),
-            "your penalty's pull is twice what it should be. What does its half do to the 2?",
-            name="doubled the penalty",
         ),
         Mistake(
             lambda t, X, Y, l2=0: (
@@ -226,16 +203,6 @@ EARLY_STOP = Exercise(
             name="kept the last epoch",
         ),
         Mistake(
-            lambda v, p: early_stop(v, p)[::-1],
-            "your two answers are the wrong way round. Return the stop first, then the best.",
-            name="swapped the two answers",
-        ),
-        Mistake(
-            lambda v, p: early_stop(v, 1),
-            "you stop at the first rise. How long should a patience of {patience} wait?",
-            name="stopped at the first rise",
-        ),
-        Mistake(
             lambda v, p: early_stop(v, p + 1),
             "you wait one epoch too long. Should that comparison be > or >=?",
             name="waited one epoch too long",
@@ -309,21 +276,6 @@ STOP_WITH_MARGIN = Exercise(
     ],
     [
         Mistake(
-            lambda v, p, margin: early_stop(v, p),
-            "every small improvement resets your count. What should `margin` do?",
-            name="ignored the margin",
-        ),
-        Mistake(
-            lambda v, p, margin: stop_with_margin(v, p, -margin),
-            "you accept a loss that is a little worse than the best. Check the sign of `margin`.",
-            name="added the margin",
-        ),
-        Mistake(
-            lambda v, p, margin: stop_with_margin(v, p, margin)[::-1],
-            "your two answers are the wrong way round. Return the stop first, then the best.",
-            name="swapped the two answers",
-        ),
-        Mistake(
             lambda v, p, margin: stop_with_margin(v, p + 1, margin),
             "you wait one epoch too long. Should that comparison be > or >=?",
             name="waited one epoch too long",
@@ -343,13 +295,6 @@ STOP_WITH_MARGIN = Exercise(
         ),
         variant(
             stop_with_margin,
-            "checked the patience too soon",
-            "you stop at an epoch that is a new best. Look for a new best first, and then check "
-            "the patience.",
-            slip="tests first",
-        ),
-        variant(
-            stop_with_margin,
             "compared with the previous loss",
             "you compare each loss with the one before it. Compare it with the last new best.",
             slip="previous",
@@ -359,12 +304,6 @@ STOP_WITH_MARGIN = Exercise(
             "counted a rise as a gain",
             "a large rise counts as a new best. Did you use `abs`?",
             slip="abs",
-        ),
-        variant(
-            stop_with_margin,
-            "counted epoch 0 as a bad epoch",
-            "you count epoch 0 as an epoch of waiting, but it is the first best.",
-            slip="waits at 0",
         ),
         Mistake(
             lambda v, p, margin: stop_with_margin(v, p, margin * 0.999),
@@ -395,7 +334,6 @@ RIDGE_SOLUTION = Exercise(
         for i, l2 in [(0, 0.5), (2, 2.0), (2, 0.0), (3, 0.1), (5, 1.0)]
     ],
     [
-        Mistake(lambda X, y, l2: ridge_solution(X, y, 0), NO_PENALTY, name="left out the penalty"),
         variant(ridge_solution, "penalised the biases", BIAS, bias=1),
         variant(
             ridge_solution,
@@ -415,11 +353,6 @@ RIDGE_SOLUTION = Exercise(
             "that is the formula for a summed loss, with a penalty on the bias too. Our loss is a "
             "mean, and our bias has no penalty.",
             name="used the formula for a summed loss",
-        ),
-        Mistake(
-            lambda X, y, l2: ridge_solution(X, y, l2 / 2),
-            "your penalty pulls half as hard as it should. Differentiate the square again.",
-            name="halved the penalty",
         ),
         Mistake(lambda X, y, l2: ridge_solution(X, y, -l2), REWARD, name="subtracted the penalty"),
     ],

@@ -42,11 +42,6 @@ MOMENTUM_STEP = Exercise(
             name="returned the old velocity",
         ),
         Mistake(
-            lambda t, v, g, r, b: momentum_step(t, v, -g, r, b),
-            "the gradient pushes your velocity uphill. Check its sign.",
-            name="walked uphill",
-        ),
-        Mistake(
             lambda t, v, g, r, b: momentum_step(t, v, (1 - b) * g, r, b),
             "you scale the gradient by 1 - beta, as Adam does. Momentum adds a whole plain step.",
             name="scaled the gradient by 1 - beta",
@@ -56,11 +51,6 @@ MOMENTUM_STEP = Exercise(
             "that is the form of momentum that some libraries use. In this course the velocity "
             "is the step itself, with the rate and the minus sign inside it.",
             name="kept the rate outside the velocity",
-        ),
-        Mistake(
-            lambda t, v, g, r, b: momentum_step(t, v, g, r, b)[::-1],
-            "your two answers are the wrong way round. Return theta first.",
-            name="swapped the two answers",
         ),
         Mistake(
             lambda t, v, g, r, b: (t - (b * v - r * g), b * v - r * g),
@@ -190,16 +180,6 @@ RMSPROP_STEP = Exercise(
             root=lambda q: np.sqrt(q + 1e-8),
         ),
         variant(rmsprop_step, "left out the 1e-8", NO_GUARD, root=np.sqrt),
-        Mistake(
-            lambda t, q, g, rate, keep: rmsprop_step(t, q, g, rate, 1 - keep),
-            "the two shares are swapped. `keep` is the share of the old average.",
-            name="swapped the two shares",
-        ),
-        Mistake(
-            lambda t, q, g, rate, keep: rmsprop_step(t, q, g, -rate, keep),
-            "your steps go uphill. Should you add the gradient, or subtract it?",
-            name="walked uphill",
-        ),
         Mistake(
             lambda t, q, g, r, k: (t - r * g / (q**0.5 + 1e-8), rmsprop_step(t, q, g, r, k)[1]),
             "you divide by the old average. Update it first.",

@@ -56,11 +56,6 @@ HINGE_FEATURES = Exercise(
             "leave out the column of ones. We add it later, with `add_bias`.",
             name="added a column of ones",
         ),
-        Mistake(
-            lambda x, knots: hinge_features(x, knots).T,
-            "your features are rows. Each should be a column.",
-            name="swapped the rows and the columns",
-        ),
     ],
 )
 
@@ -107,21 +102,6 @@ LEAVE_ONE_OUT = Exercise(
             "did not square the errors",
             "errors above and below are cancelling. Square each one.",
             size=np.asarray,
-        ),
-        Mistake(
-            lambda X, y: len(y) * leave_one_out(X, y),
-            "you add up the {X.shape[0]} squared errors. Return their mean.",
-            name="summed where they should average",
-        ),
-        Mistake(
-            lambda X, y: leave_one_out(X, y) / 2,
-            "your error is half the right size. The mean squared error has no half.",
-            name="halved the error",
-        ),
-        Mistake(
-            lambda X, y: leave_one_out(X, y, size=lambda errors: np.square(errors[-1:])),
-            "only the last row's error counts. Keep every one.",
-            name="wrote = in place of +=",
         ),
     ],
 )
@@ -188,11 +168,6 @@ SIMPLEST_GOOD_MODEL = Exercise(
             lambda errors: simplest_good_model(errors.T),
             "you take a mean for each fold. Take one for each model, along its row.",
             name="averaged along the wrong axis",
-        ),
-        Mistake(
-            lambda errors: simplest_good_model(errors) + 1,
-            "your answer is one too high. Rows are counted from 0.",
-            name="counted rows from 1",
         ),
     ],
 )

@@ -23,11 +23,6 @@ SIGMOID_PULL = Exercise(
     sigmoid_pull,
     [{"x": numbers(*shape), "g": numbers(*shape)} for shape in [(2,), (3, 2), (7,)]],
     [
-        Mistake(
-            lambda x, g: sigmoid_pull(x, g * 0 + 1),
-            "that is the sigmoid's own derivative. The chain rule also multiplies by `g`.",
-            name="left out the incoming gradient",
-        ),
         variant(
             sigmoid_pull,
             "used the input in place of the output",
@@ -39,12 +34,6 @@ SIGMOID_PULL = Exercise(
             "used the function in place of its derivative",
             "you multiply by the sigmoid itself. Multiply by its derivative.",
             derivative=lambda p, x: p,
-        ),
-        variant(
-            sigmoid_pull,
-            "lost a minus sign",
-            "your sign is wrong. The sigmoid always rises, so its derivative is positive.",
-            derivative=lambda p, x: p * (p - 1),
         ),
     ],
 )
@@ -73,21 +62,6 @@ DIVIDE_PULLS = Exercise(
             "you average the parts of b's gradient. A value that is used many times gets their "
             "sum.",
             name="averaged where they should sum",
-        ),
-        Mistake(
-            lambda a, b, g: (g / b, np.sum(g * a / b**2)),
-            "b's gradient has the wrong sign. What is the derivative of 1/b?",
-            name="lost a minus sign",
-        ),
-        Mistake(
-            lambda a, b, g: (g / b, np.sum(-a / b**2)),
-            "b's gradient ignores `g`. The chain rule multiplies every part by it.",
-            name="left out the incoming gradient",
-        ),
-        Mistake(
-            lambda a, b, g: (1 / b, np.sum(-g * a / b**2)),
-            "a's gradient must have a's shape. The chain rule multiplies it by `g`.",
-            name="left out the incoming gradient",
         ),
         Mistake(
             lambda a, b, g: (g / b, np.sum(-g * a / b)),
@@ -127,11 +101,6 @@ PICK_PULL = Exercise(
             lambda x, rows, g: g,
             "the gradient must have x's shape, with 0 for each entry that was not picked.",
             name="returned the incoming gradient",
-        ),
-        Mistake(
-            lambda x, rows, g: pick_pull(x, rows, g * 0 + 1),
-            "you count the picks, but each one should bring its own entry of `g`.",
-            name="left out the incoming gradient",
         ),
         Mistake(
             lambda x, rows, g: pick_pull(x, rows, g) * x,

@@ -42,11 +42,6 @@ COUNT_PARAMETERS = Exercise(
             "you count one bias for each layer. Each unit has its own.",
             name="counted one bias for each layer",
         ),
-        Mistake(
-            lambda sizes: count_parameters(sizes[-2:]),
-            "only the last layer counts. Did you write `total =` where you need `total +=`?",
-            name="wrote = in place of +=",
-        ),
     ],
 )
 
@@ -119,12 +114,6 @@ FIRST_LAYER_GRADIENT = Exercise(
     [
         variant(
             first_layer_gradient,
-            "left out the derivative of tanh",
-            "the gradient must also pass back through tanh. What is its derivative?",
-            derivative=lambda H: 1,
-        ),
-        variant(
-            first_layer_gradient,
             "applied tanh twice",
             "`H` has already been through tanh. Do not apply it again.",
             derivative=lambda H: 1 - np.tanh(H) ** 2,
@@ -139,11 +128,6 @@ FIRST_LAYER_GRADIENT = Exercise(
             lambda X, H, W2, G: first_layer_gradient(X, H, W2, G) / len(X),
             "you divide by the number of rows, but `G` already includes that.",
             name="divided by the rows twice",
-        ),
-        Mistake(
-            lambda X, H, W2, G: first_layer_gradient(X, H, W2, G).T,
-            "your gradient is on its side. It must have W1's shape: inputs by hidden units.",
-            name="transposed the gradient",
         ),
     ],
 )

@@ -37,7 +37,7 @@ class Fault(BaseException):  # so that a student's `except Exception` cannot swa
 
 
 class Crash(Fault):
-    """The function raised an error, or never finished."""
+    """The function gave no answer: it raised an error, never finished or returned nothing."""
 
 
 @dataclass
@@ -93,7 +93,7 @@ def call(function: Callable, case: Case, trace: Trace) -> Any:
         if _is_a_stub(function, len(case)):
             raise Fault(_("not attempted yet."), BLANK)
         message = _("your function returned None. Is a `return` missing?")
-        raise Fault(message, N_("forgot to return"))
+        raise Crash(message, N_("forgot to return"))
     for name, before in case.items():
         if isinstance(before, np.ndarray | list) and not _unchanged(before, arguments[name]):
             message = _(
@@ -167,14 +167,17 @@ def _advice(error: BaseException, line: str) -> tuple[str, str]:
         advice = _("`A @ B` needs as many columns in `A` as rows in `B`. Is a `.T` missing?")
         return N_("multiplied tables whose shapes do not fit"), advice
     if "broadcast" in said:
-        return name, _broadcasting_advice(said, line)
+        return N_("combined arrays whose shapes do not fit"), _broadcasting_advice(said, line)
     if "truth value of an array" in said:
-        return name, _(
+        return N_("used an array as a condition"), _(
             "`if` and `while` take one value. To choose for each entry, use np.where. To ask "
             "about all the entries, use np.all."
         )
     if "values to unpack" in said:
-        return name, _("Does your code assume a particular number of columns?")
+        return name, _("There must be as many names on the left as there are values on the right.")
+    if isinstance(error, IndexError) and "out of" in said:
+        advice = _("With n entries, the indices run from 0 to n - 1. What is each index counting?")
+        return N_("used an index that is out of range"), advice
     return name, ""
 
 

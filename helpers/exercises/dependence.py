@@ -11,15 +11,17 @@ from helpers.exercises.evidence import Evidence, as_array, like
 from helpers.exercises.outcomes import Outcome, has_parts, same, usable
 from helpers.exercises.source import outside_names, source
 
-# For each: which rows make no difference, what that is called, and what the student is told.
+# For each: the rows that make no difference, a wider slice that does, a name and a message.
 IGNORED = [
     (
-        slice(1, None),
+        np.s_[1:],
+        np.s_[:],
         N_("used only the first row, column or entry"),
         N_("only the first {unit} of `{name}` counts. Is your `return` inside the loop?"),
     ),
     (
-        slice(None, -1),
+        np.s_[:-1],
+        np.s_[:],
         N_("used only the last row, column or entry"),
         N_(
             "only the last {unit} of `{name}` counts. Is a total overwritten, or set to 0 inside "
@@ -27,17 +29,20 @@ IGNORED = [
         ),
     ),
     (
-        slice(2, None),
+        np.s_[2:],
+        np.s_[1:],
         N_("assumed a fixed size"),
         N_("no {unit} of `{name}` counts after the second. Does your code assume a fixed size?"),
     ),
     (
-        slice(None, 1),
+        np.s_[:1],
+        np.s_[:2],
         N_("skipped the first row, column or entry"),
         N_("the first {unit} of `{name}` makes no difference. Python counts from 0."),
     ),
     (
-        slice(-1, None),
+        np.s_[-1:],
+        np.s_[-2:],
         N_("skipped the last row, column or entry"),
         N_("the last {unit} of `{name}` makes no difference. Where does your loop or slice end?"),
     ),
@@ -85,11 +90,13 @@ def ignored_rows(evidence: Evidence) -> Fault | None:
     """Some rows, columns or entries that matter make no difference to the answer."""
     if not usable(evidence.failed.yours):
         return None
-    for where, mistake, message in IGNORED:
+    for where, wider, mistake, message in IGNORED:
         for name, value in evidence.failed.case.items():
             units = {0: [], 1: [_("entry")]}.get(as_array(value).ndim, [_("row"), _("column")])
             for axis, unit in enumerate(units):
-                if _ignores(evidence, name, _rearranging(where, axis), lambda answer: answer):
+                if not _ignores(evidence, name, _rearranging(where, axis)):
+                    continue
+                if not _ignores(evidence, name, _rearranging(wider, axis)):
                     return Fault(_(message).format(unit=unit, name=name), mistake)
     return None
 
@@ -111,14 +118,18 @@ def _wrong_values(evidence: Evidence) -> Iterator[tuple[str, Callable]]:
     def picker(index: int) -> Callable[[Outcome], Outcome]:
         return lambda answer: answer[index] if has_parts(answer, parts) else None
 
-    yield _("your answer"), lambda answer: answer
+    yield _("your answer"), _whole
     for index, part in enumerate(parts):
         pick = picker(index)
         if has_parts(failed.yours, parts) and not same(pick(failed.yours), pick(failed.right)):
             yield _("your `{part}`").format(part=part), pick
 
 
-def _ignores(evidence: Evidence, name: str, others: Callable, pick: Callable) -> bool:
+def _whole(answer: Outcome) -> Outcome:
+    return answer
+
+
+def _ignores(evidence: Evidence, name: str, others: Callable, pick: Callable = _whole) -> bool:
     """Do the other values of this argument change the right answer, but never the student's?"""
     mattered = 0
     for trial in evidence.trials:
@@ -141,25 +152,26 @@ def _other_values(value: Any) -> list:
     array = as_array(value)
     if not array.size:
         return []
+    if array.dtype == bool:
+        return [like(value, np.asarray(~array)), like(value, np.ones_like(array))]
     if array.ndim:
-        return [*_rearranging(slice(None), 0)(value), like(value, 2 * array)]
+        scaled = [like(value, factor * array) for factor in np.array([30, -30])]
+        return [*_rearranging(np.s_[:], 0)(value), *scaled]
     if array.dtype.kind == "f":
         return [like(value, np.asarray(other)) for other in (array / 3, 30 * array + 1)]
     return [like(value, np.asarray(other)) for other in (array + 1, array // 2, 3 * array)]
 
 
 def _rearranging(where: slice, axis: int) -> Callable[[Any], list]:
-    """A function that gives copies of an array, with the rows at `where` taken from elsewhere."""
+    """A function that copies an array, filling the chosen rows or columns from other rows."""
 
     def copies(value: Any) -> list:
         array = as_array(value)
-        if array.ndim <= axis or array.shape[axis] < 2:
+        if array.ndim <= axis or not array.size:
             return []
-        rows, found = np.arange(array.shape[axis]), []
-        for taken in (np.roll(rows, 1), np.zeros_like(rows), np.full_like(rows, rows[-1])):
-            order = rows.copy()
-            order[where] = taken[where]
-            found.append(like(value, array.take(order, axis)))
-        return found
+        chosen = np.zeros(array.shape, bool)
+        np.moveaxis(chosen, axis, 0)[where] = True
+        fillings = np.roll(array, 1, axis=0), array[0], array[-1]
+        return [like(value, np.where(chosen, filling, array)) for filling in fillings]
 
     return copies

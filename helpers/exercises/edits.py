@@ -17,13 +17,16 @@ ASSIGNMENT = r" *\w+(, \w+)* = "
 
 
 def replacing(pattern: str, *replacements: str) -> Edit:
-    """Replace one match of a regular expression."""
+    """Replace one match of a regular expression, or all of them."""
 
     def edits(lines: Lines) -> Edits:
-        for i, line in enumerate(lines):
-            for match in re.finditer(pattern, line):
-                for new in map(match.expand, replacements):
-                    yield i, _with(lines, i, line[: match.start()] + new + line[match.end() :])
+        found = [(i, match) for i, line in enumerate(lines) for match in re.finditer(pattern, line)]
+        for new in replacements:
+            for i, match in found:
+                before, after = lines[i][: match.start()], lines[i][match.end() :]
+                yield i, _with(lines, i, before + match.expand(new) + after)
+            if len(found) > 1:
+                yield found[0][0], [re.sub(pattern, new, line) for line in lines]
 
     return edits
 
@@ -37,10 +40,14 @@ def exchanging(*words: str) -> list[Edit]:
 
 
 def wrapping(*templates: str) -> Edit:
-    """Do one more thing to an expression. It stands in the template as {}."""
+    """Do one more thing to an expression, `{}`. Any `{name}` stands for each variable in turn."""
 
-    def rewrite(node: ast.expr, _names: list[str]) -> list[str]:
-        return [template.format(f"({ast.unparse(node)})") for template in templates]
+    def rewrite(node: ast.expr, names: list[str]) -> list[str]:
+        if isinstance(node, ast.Constant):
+            return []
+        code = f"({ast.unparse(node)})"
+        found = [template.format(code, name=name) for template in templates for name in names]
+        return list(dict.fromkeys(found))
 
     return _rewriting(rewrite)
 
@@ -70,20 +77,39 @@ def other_variable(node: ast.expr, names: list[str]) -> list[str]:
 
 
 @_rewriting
-def another_term(node: ast.expr, names: list[str]) -> list[str]:
-    """Multiply by a variable, divide by it, add it or subtract it."""
-    return [f"({ast.unparse(node)}) {operator} {name}" for name in names for operator in "*/+-"]
+def variable_for_number(node: ast.expr, names: list[str]) -> list[str]:
+    """Use a variable in place of a number."""
+    return names if isinstance(node, ast.Constant) else []
+
+
+@_rewriting
+def other_number(node: ast.expr, _names: list[str]) -> list[str]:
+    """Change a whole number by 1, or move a decimal point."""
+    match node:
+        case ast.Constant(int(whole)):
+            return [repr(whole + 1), repr(whole - 1)]
+        case ast.Constant(float(number)) if number:
+            return [repr(number * 10), repr(number / 10), repr(1 / number)]
+    return []
+
+
+def another_term(lines: Lines) -> Edits:
+    """Multiply by a variable that a line does not use, divide by it, add it or subtract it."""
+    for name in own_names(lines):
+        for i, edited in wrapping(*[f"{{}} {operator} {name}" for operator in "*/+-"])(lines):
+            if not re.search(rf"\b{name}\b", lines[i].split(" = ")[-1]):
+                yield i, edited
 
 
 @_rewriting
 def fewer_operations(node: ast.expr, _names: list[str]) -> list[str]:
-    """Leave out an operator, a call or a `.T`."""
+    """Leave out an operator, a call or an option."""
     match node:
         case ast.BinOp(left, _, right):
             return [ast.unparse(left), ast.unparse(right)]
+        case ast.Call(function, arguments, [*others, _]):
+            return [ast.unparse(ast.Call(function, arguments, others))]
         case ast.Call(ast.Attribute(inner), []) | ast.Call(_, [inner, *_]):
-            return [ast.unparse(inner)]
-        case ast.Attribute(inner, "T"):
             return [ast.unparse(inner)]
     return []
 

@@ -14,7 +14,6 @@ from helpers.exercises.declaration import Case, Exercise
 from helpers.exercises.outcomes import Outcome, outcome, same, usable
 
 MOST_SECONDS = 3  # of processor time, for the whole search
-SPARE_STEPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -36,18 +35,23 @@ class Evidence:
     def __init__(self, exercise: Exercise, function: Callable, failed: Trial, steps: int) -> None:
         """`steps` is how long the function has been seen to take, when it finishes."""
         self.exercise, self.function, self.failed = exercise, function, failed
-        self.most_steps = SPARE_STEPS + 50 * steps
+        self.steps, self.most_steps = steps, 400_000 + 50 * steps
         self.deadline = time.process_time() + MOST_SECONDS
 
     @cached_property
+    def right_answers(self) -> list[tuple[Case, Outcome]]:
+        """For the failed case, the other cases, and a variation on each case."""
+        cases = [case for case in self.exercise.cases if case is not self.failed.case]
+        cases += [_varied(case) for case in self.exercise.cases]
+        answers = [(case, self.right(case)) for case in cases]
+        valid = [(case, right) for case, right in answers if usable(right)]
+        return [(self.failed.case, self.failed.right), *valid]
+
+    @cached_property
     def trials(self) -> list[Trial]:
-        """The failed trial, the other cases, and a variation on each case."""
-        trials = [self.failed]
-        others = [case for case in self.exercise.cases if case is not self.failed.case]
-        for case in others + [_varied(case) for case in self.exercise.cases]:
-            if usable(right := self.right(case)):
-                trials.append(Trial(case, right, self.yours(case)))
-        return trials
+        """The same, with the student's outcomes."""
+        others = [Trial(case, right, self.yours(case)) for case, right in self.right_answers[1:]]
+        return [self.failed, *others]
 
     def run(self, function: Callable, case: Case, trace: Trace | None = None) -> Outcome:
         if time.process_time() > self.deadline:

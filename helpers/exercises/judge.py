@@ -24,6 +24,7 @@ GENERAL = [  # the first that fits is given, so those that say most about the ca
     slips.structure_slip,
     relations.simple_relation,
     relations.constant_multiple,
+    slips.mix_up,
     dependence.ignored_argument,
     relations.changed_argument,
     dependence.ignored_rows,
@@ -107,7 +108,7 @@ def _explain(evidence: Evidence) -> Fault:
 def _with_its_cause(fault: Fault, evidence: Evidence) -> Fault:
     """An error says what happened. Add why, if that can be found."""
     if isinstance(fault, Crash):
-        if cause := _diagnose(evidence, [slips.structure_slip, slips.formula_slip]):
+        if cause := _diagnose(evidence, [slips.structure_slip, slips.mix_up, slips.formula_slip]):
             note = "\n" + _("The likely cause: {hint}").format(hint=cause)
             return Fault(f"{fault}{note}", cause.name, f"{fault.hint}{note}")
     return fault

@@ -128,8 +128,6 @@ CHANGES: list[tuple[str, Callable, str]] = [
     ("1 - {}", lambda x: 1 - x, N_("mixed up a share and 1 minus that share")),
     ("1 / {}", lambda x: 1 / x, UPSIDE_DOWN),
     ("{} ** 2", lambda x: x**2, N_("applied an argument twice")),
-    ("{}.T", lambda x: x.T, TRANSPOSED),
-    ("{}[::-1]", lambda x: np.flip(x, axis=0) if x.ndim else x, REVERSED),
 ]
 
 
@@ -202,7 +200,7 @@ def constant_multiple(evidence: Evidence) -> Fault | None:
 def changed_argument(evidence: Evidence) -> Fault | None:
     """The answer would be right for other arguments."""
     trials = [trial for trial in evidence.trials if usable(trial.yours)]
-    if not usable(evidence.failed.yours) or sum(not trial.passed for trial in trials) < 2:
+    if not usable(evidence.failed.yours) or sum(not trial.passed for trial in trials) < 3:
         return None
     for change, fault in _changes(evidence.failed.case):
         if all(same(t.yours, evidence.right(change(t.case))) for t in trials):
@@ -230,7 +228,7 @@ def _swapping(a: str, b: str) -> Callable[[Case], Case]:
 def _changing(name: str, change: Callable) -> Callable[[Case], Case]:
     def changed(case: Case) -> Case:
         array = as_array(case.get(name))
-        if not array.size or array.dtype == bool:
+        if not array.size or array.dtype == bool or not np.isfinite(change(array)).all():
             return case
         return case | {name: like(case[name], np.asarray(change(array)))}
 

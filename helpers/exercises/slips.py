@@ -4,6 +4,8 @@ import sys
 from types import FrameType
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from helpers._course import N_, _
 from helpers.exercises import edits, relations
 from helpers.exercises.calling import Fault, Trace
@@ -13,6 +15,7 @@ from helpers.exercises.outcomes import same
 from helpers.exercises.source import Lines, rebuilt, source
 
 MOST_BYTES = 250_000
+WRONG_SIGN = N_("a sign is wrong. Is a minus sign missing, or a subtraction reversed?")
 
 
 class Slip(NamedTuple):
@@ -81,16 +84,27 @@ STRUCTURE_SLIPS = [
     ),
 ]
 
-FORMULA_SLIPS = [
+MIX_UPS = [
+    Slip(
+        N_("stored fractions in an array of integers"),
+        N_("this array holds integers, so it rounds whatever you store in it. Make it of floats."),
+        [
+            replacing(r"dtype=int\b", "dtype=float"),
+            replacing(
+                r"np\.\w+_like\(\w+\)|\w+\.copy\(\)|np\.array\(.*\)$", r"\g<0>.astype(float)"
+            ),
+        ],
+    ),
     Slip(
         N_("got a comparison wrong"),
         N_("a comparison is wrong. Which way should it point, and what if the two are equal?"),
         exchanging(" < ", " <= ", " > ", " >= ", " == ", " != "),
     ),
+    Slip(relations.SIGN, WRONG_SIGN, [*exchanging(" + ", " - "), *exchanging(" += ", " -= ")]),
     Slip(
-        relations.SIGN,
-        N_("a sign is wrong. Is a minus sign missing, or a subtraction reversed?"),
-        [*exchanging(" + ", " - "), *exchanging(" += ", " -= "), wrapping("-{}")],
+        N_("mixed up a sum and a mean"),
+        N_("a sum and a mean are mixed up. Which does the formula have here?"),
+        exchanging("sum", "mean"),
     ),
     Slip(
         N_("worked along the wrong axis"),
@@ -103,30 +117,18 @@ FORMULA_SLIPS = [
         ],
     ),
     Slip(
-        N_("mixed up a vector and a column"),
-        N_("a vector lines up with the columns of a matrix. For the rows, make it a column."),
-        [replacing(r"axis=-?1", r"\g<0>, keepdims=True"), wrapping("{}[:, None]")],
-    ),
-    Slip(
         N_("mixed up * and @"),
         N_("`*` multiplies entry by entry, and `@` is the matrix product. Which do you need?"),
         exchanging(" * ", " @ "),
     ),
     Slip(
-        relations.TRANSPOSED,
-        N_("a `.T` is missing, or is one too many. Write down the shape of each matrix."),
-        [wrapping("{}.T")],
-    ),
-    Slip(
-        N_("mixed up a sum and a mean"),
-        N_("a sum and a mean are mixed up. Which does the formula have here?"),
-        exchanging("sum", "mean"),
-    ),
-    Slip(
         N_("mixed up the largest and the smallest"),
         N_("the largest and the smallest are mixed up. Which do you need here?"),
-        [*exchanging("min", "max"), *exchanging("argmin", "argmax")]
-        + exchanging("minimum", "maximum"),
+        [
+            *exchanging("min", "max"),
+            *exchanging("argmin", "argmax"),
+            *exchanging("minimum", "maximum"),
+        ],
     ),
     Slip(
         N_("mixed up two conditions"),
@@ -136,9 +138,33 @@ FORMULA_SLIPS = [
     Slip(
         N_("called the wrong function"),
         N_("this line calls the wrong function. Check what each one returns."),
-        [*exchanging("std", "var"), *exchanging("sin", "cos"), *exchanging("zeros", "ones")]
-        + [*exchanging("zeros_like", "ones_like"), *exchanging("max", "maximum", "argmax")]
-        + [*exchanging("min", "argmin"), *exchanging("exp", "log", "log2", "log10")],
+        [
+            *exchanging("std", "var"),
+            *exchanging("sin", "cos"),
+            *exchanging("zeros", "ones"),
+            *exchanging("zeros_like", "ones_like"),
+            *exchanging("max", "maximum", "argmax"),
+            *exchanging("min", "minimum", "argmin"),
+            replacing(r"\b(log|exp)(2|10)\b", r"\1"),
+            replacing(r"\bmedian\b", "mean"),
+            replacing(r"\b(hstack|vstack|stack|concatenate)\b", "column_stack"),
+            replacing(r"(?<![.\w])(math\.)?(exp|log|sqrt|tanh|sum|max|min)\(", r"np.\2("),
+            replacing(r"(?<![.\w])(max|min)\(", r"np.\1imum("),
+        ],
+    ),
+]
+
+# An edit can be right by accident, as when it cancels a term. So the plainest edits come first.
+FORMULA_SLIPS = [
+    Slip(
+        relations.TRANSPOSED,
+        N_("a `.T` is missing, or is one too many. Write down the shape of each matrix."),
+        [wrapping("{}.T")],
+    ),
+    Slip(
+        N_("did one operation too many"),
+        N_("this line does one operation too many. Compare it with the formula."),
+        [edits.fewer_operations],
     ),
     Slip(
         N_("put brackets in the wrong place"),
@@ -146,22 +172,36 @@ FORMULA_SLIPS = [
         [edits.other_brackets],
     ),
     Slip(
+        N_("used the wrong operator"),
+        N_("an operator is wrong. Compare each one with the formula."),
+        [
+            *exchanging(" * ", " / "),
+            *exchanging(" * ", " + "),
+            *exchanging(" += ", " *= "),
+            replacing(" // ", " / "),
+            replacing(r" [+*]= ", " = "),
+        ],
+    ),
+    Slip(
+        N_("mixed up a vector and a column"),
+        N_("a vector lines up with the columns of a matrix. For the rows, make it a column."),
+        [replacing(r"axis=-?1", r"\g<0>, keepdims=True"), wrapping("{}[:, None]")],
+    ),
+    Slip(relations.SIGN, WRONG_SIGN, [wrapping("-{}")]),
+    Slip(
         relations.NO_SQUARE,
         N_("something here should be squared. A square is written `** 2`."),
-        [replacing(r" \* 2\b", " ** 2.0"), wrapping("{} ** 2.0")]
-        + [replacing(r"(np\.)?abs\(", "(lambda value: value ** 2.0)(")],
+        [
+            replacing(r" \* 2\b", " ** 2"),
+            replacing(r"(np\.)?abs\(", "np.square("),
+            wrapping("{} ** 2"),
+        ],
     ),
-    Slip(relations.NO_ROOT, N_("a square root is missing."), [wrapping("{} ** 0.5")]),
+    Slip(relations.NO_ROOT, N_("a square root is missing."), [wrapping("np.sqrt({})")]),
     Slip(
         relations.NO_ABS,
         N_("a value here can be negative, when only its size should count. Is `abs` missing?"),
         [wrapping("abs({})")],
-    ),
-    Slip(
-        N_("used the wrong operator"),
-        N_("an operator is wrong. Compare each one with the formula."),
-        [*exchanging(" * ", " / ", " + "), replacing(" // ", " / "), replacing(r" [+*]= ", " = ")]
-        + [*exchanging(" += ", " *= "), replacing(r" \* 2\b", " / 2")],
     ),
     Slip(
         N_("put two values in the wrong order"),
@@ -169,29 +209,47 @@ FORMULA_SLIPS = [
         [edits.other_order, replacing(r"(\w+), (\w+)\b", r"\2, \1")],
     ),
     Slip(
+        N_("picked the wrong entry"),
+        N_("an index picks the wrong entry. The first is `[0]`, and the last is `[-1]`."),
+        [*exchanging("[0]", "[1]", "[-1]"), replacing(r"\[-?1, -?1\]", "[0, 0]")],
+    ),
+    Slip(
         N_("used the wrong variable"),
         N_("one of the variables here is not the one that you need."),
         [edits.other_variable],
     ),
     Slip(
-        N_("picked the wrong entry"),
-        N_("an index picks the wrong entry. The first is `[0]`, and the last is `[-1]`."),
-        exchanging("[0]", "[1]", "[-1]"),
+        N_("used a fixed number in place of a variable"),
+        N_("a fixed number here should be one of your variables."),
+        [edits.variable_for_number],
     ),
     Slip(
         relations.OFF_BY_ONE,
         N_("something here is 1 too large or 1 too small."),
-        [wrapping("{} + 1", "{} - 1"), replacing(r"range\(", "range(1, ", "range(-1, ")],
+        [
+            wrapping("{}.__index__() + 1", "{}.__index__() - 1"),  # only for whole numbers
+            replacing(r"range\(", "range(1, "),
+        ],
+    ),
+    Slip(
+        N_("wrote a wrong number"),
+        N_("one of the numbers here is wrong."),
+        [edits.other_number],
+    ),
+    Slip(
+        N_("used a whole array in place of a part"),
+        N_("this line uses a whole array, where it needs only a part. Is an index missing?"),
+        [wrapping("{}[0]", "{}[1:]", "{}[:-1]", "{}[{name}]")],
+    ),
+    Slip(
+        relations.SUMMED,
+        N_("a sum here should be a mean. How many terms does it have?"),
+        [wrapping("{} / len({name})")],
     ),
     Slip(
         relations.FACTOR,
         N_("something here is twice or half what it should be."),
         [wrapping("{} * 2", "{} / 2")],
-    ),
-    Slip(
-        N_("did one operation too many"),
-        N_("this line does one operation too many. Compare it with the formula."),
-        [edits.fewer_operations],
     ),
     Slip(
         relations.NO_SUM,
@@ -201,7 +259,7 @@ FORMULA_SLIPS = [
     Slip(
         N_("left out a term or a factor"),
         N_("a term or a factor is missing. Compare this line with the formula."),
-        [wrapping("1 - {}"), edits.another_term],
+        [wrapping("1 - {}", "1 + {}"), edits.another_term],
     ),
 ]
 
@@ -209,6 +267,11 @@ FORMULA_SLIPS = [
 def structure_slip(evidence: Evidence) -> Fault | None:
     """A statement is missing or in the wrong place, or a name is from outside the function."""
     return _find(evidence, STRUCTURE_SLIPS)
+
+
+def mix_up(evidence: Evidence) -> Fault | None:
+    """One operator or function stands in place of another."""
+    return _find(evidence, MIX_UPS)
 
 
 def formula_slip(evidence: Evidence) -> Fault | None:
@@ -241,7 +304,12 @@ class _Wary(Trace):
 
 def _is_right(evidence: Evidence, lines: Lines) -> bool:
     edited = rebuilt(evidence.function, lines)
-    return edited is not None and all(
-        same(evidence.run(edited, trial.case, _Wary(evidence.most_steps)), trial.right)
-        for trial in evidence.trials
+    if edited is None:
+        return False
+    # Nearly every edit fails the first case. Stop it early, and before it hands NaN to a solver.
+    with np.errstate(divide="raise", over="raise", invalid="raise"):
+        first = evidence.run(edited, evidence.failed.case, _Wary(5_000 + 10 * evidence.steps))
+    return same(first, evidence.failed.right) and all(
+        same(evidence.run(edited, case, _Wary(evidence.most_steps)), right)
+        for case, right in evidence.right_answers
     )

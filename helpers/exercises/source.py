@@ -8,6 +8,8 @@ from collections.abc import Callable
 from copy import deepcopy
 from functools import lru_cache
 
+import numpy as np
+
 from helpers.exercises.calling import is_students
 
 Lines = list[str]
@@ -30,6 +32,7 @@ def rebuilt(function: Callable, lines: Lines) -> Callable | None:
     try:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         namespace = function.__globals__ | dict(zip(function.__code__.co_freevars, cells))
+        namespace.setdefault("np", np)  # some edits use it
         with warnings.catch_warnings(action="ignore"):
             exec("\n".join(lines), namespace)
     except Exception:
