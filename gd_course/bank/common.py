@@ -1,7 +1,6 @@
 """Cases and mistakes that several problem sets share."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -39,8 +38,3 @@ def divided_by_columns(f: Callable) -> Mistake:
         "you seem to divide by the number of columns. What is the mean taken over?",
         name="divided by the number of columns",
     )
-
-
-def variant(f: Callable, name: str, hint: str, **slip: Any) -> Mistake:
-    """The mistake that `f` makes when it is given these options. With none, `f` is right."""
-    return Mistake(lambda *arguments: f(*arguments, **slip), hint, name=name)

@@ -4,19 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gd_course.bank.common import (
-    LINES,
-    divided_by_columns,
-    variant,
-)
+from gd_course.bank.common import LINES, divided_by_columns
 from helpers._checks import Array
 from helpers.data import add_bias
 from helpers.descent import steps
 from helpers.exercises.declaration import Exercise, Mistake
-from helpers.models import (
-    half_mse,
-    half_mse_gradient,
-)
+from helpers.models import half_mse, half_mse_gradient
 
 HALF_MSE = Exercise(
     "half_mse",
@@ -59,6 +52,16 @@ def huber_gradient(theta: Array, X: Array, y: Array, delta: float) -> Array:
     return X.T @ np.clip(X @ theta - y, -delta, delta) / len(y)
 
 
+def beyond_delta(derivative: Callable) -> Callable:
+    """A wrong answer, with another derivative for the straight parts."""
+
+    def gradient(theta: Array, X: Array, y: Array, delta: float) -> Array:
+        r = X @ theta - y
+        return X.T @ np.where(np.abs(r) <= delta, r, derivative(r, delta)) / len(y)
+
+    return gradient
+
+
 HUBER_GRADIENT = Exercise(
     "huber_gradient",
     huber_gradient,
@@ -72,7 +75,7 @@ HUBER_GRADIENT = Exercise(
             name="limited only positive residuals",
         ),
         Mistake(
-            lambda t, X, y, d: X.T @ np.where(abs(r := X @ t - y) <= d, r, d) / len(y),
+            beyond_delta(lambda r, delta: delta),
             "beyond delta your derivative is always positive. What is the derivative of |r| when "
             "r < 0?",
             name="lost the sign beyond delta",
@@ -83,7 +86,7 @@ HUBER_GRADIENT = Exercise(
             name="limited the gradient, not the residuals",
         ),
         Mistake(
-            lambda t, X, y, d: X.T @ np.where(abs(r := X @ t - y) <= d, r, np.sign(r)) / len(y),
+            beyond_delta(lambda r, delta: np.sign(r)),
             "beyond delta your derivative is 1 or -1. Differentiate the straight part again.",
             name="left out the factor delta",
         ),
@@ -92,25 +95,39 @@ HUBER_GRADIENT = Exercise(
 
 
 def descent_loop(
-    theta: Array,
-    X: Array,
-    y: Array,
-    rate: float,
-    tol: float,
-    max_updates: int,
-    flat: Callable = lambda g, tol: np.all(np.abs(g) <= tol),
-    sign: int = -1,
-    stale: bool = False,
-    extra: int = 0,
-    first: int = 0,
-    one_by_one: bool = False,
+    theta: Array, X: Array, y: Array, rate: float, tol: float, max_updates: int
 ) -> tuple[Array, int]:
-    theta, updates, g = theta.copy(), first, half_mse_gradient(theta, X, y)
-    while not flat(g, tol) and updates < max_updates + extra + first:
-        for j in range(len(theta)):
-            theta[j] += sign * rate * (half_mse_gradient(theta, X, y) if one_by_one else g)[j]
-        g, updates = g if stale else half_mse_gradient(theta, X, y), updates + 1
-    return theta, updates
+    for updates in range(max_updates):
+        g = half_mse_gradient(theta, X, y)
+        if np.all(np.abs(g) <= tol):
+            return theta, updates
+        theta = theta - rate * g
+    return theta, max_updates
+
+
+def stopping_on(size: Callable[[Array], float]) -> Callable:
+    """A wrong loop, which compares some other size of the gradient with `tol`."""
+
+    def loop(theta: Array, X: Array, y: Array, rate: float, tol: float, most: int) -> tuple:
+        updates = 0
+        while updates < most and size(half_mse_gradient(theta, X, y)) > tol:
+            theta = theta - rate * half_mse_gradient(theta, X, y)
+            updates += 1
+        return theta, updates
+
+    return loop
+
+
+def tests_too_late(theta: Array, X: Array, y: Array, rate: float, tol: float, most: int) -> tuple:
+    theta, updates = descent_loop(theta, X, y, rate, tol, most)
+    if updates == most:
+        return theta, updates
+    return theta - rate * half_mse_gradient(theta, X, y), updates + 1
+
+
+def returns_index(theta: Array, X: Array, y: Array, rate: float, tol: float, most: int) -> tuple:
+    theta, updates = descent_loop(theta, X, y, rate, tol, most)
+    return theta, min(updates, most - 1)
 
 
 DESCENT_LOOP = Exercise(
@@ -129,42 +146,33 @@ DESCENT_LOOP = Exercise(
         ]
     ],
     [
-        variant(
-            descent_loop,
-            "made one update too many",
+        Mistake(
+            lambda t, X, y, rate, tol, most: descent_loop(t, X, y, rate, tol, most + 1),
             "you make one update too many. The limit here is {max_updates}.",
-            extra=1,
-        ),
-        variant(
-            descent_loop,
-            "made one update too few",
-            "you make one update too few. The limit here is {max_updates}.",
-            extra=-1,
-        ),
-        variant(
-            descent_loop,
-            "stopped when any entry was small",
-            "you stop as soon as one entry of the gradient is small. How many must be?",
-            flat=lambda g, tol: np.any(np.abs(g) <= tol),
-        ),
-        variant(
-            descent_loop,
-            "forgot the absolute value",
-            "you take a large negative entry of the gradient for a small one. Is `abs` missing?",
-            flat=lambda g, tol: np.all(g <= tol),
+            name="made one update too many",
         ),
         Mistake(
-            lambda t, X, y, rate, tol, most: descent_loop(
-                t, X, y, rate, -1, min(most, descent_loop(t, X, y, rate, tol, most)[1] + 1)
-            ),
+            lambda t, X, y, rate, tol, most: descent_loop(t, X, y, rate, tol, most - 1),
+            "you make one update too few. The limit here is {max_updates}.",
+            name="made one update too few",
+        ),
+        Mistake(
+            stopping_on(lambda g: np.abs(g).min()),
+            "you stop as soon as one entry of the gradient is small. How many must be?",
+            name="stopped when any entry was small",
+        ),
+        Mistake(
+            stopping_on(np.max),
+            "you take a large negative entry of the gradient for a small one. Is `abs` missing?",
+            name="forgot the absolute value",
+        ),
+        Mistake(
+            tests_too_late,
             "you take one more step after the gradient is already small. Test before you step.",
             name="tested after the step",
         ),
         Mistake(
-            lambda *arguments: (
-                (end := descent_loop(*arguments))[0],
-                min(end[1], arguments[-1] - 1),
-            ),
+            returns_index,
             "when the loop runs to its end, your count is one too low. A `for` loop's last index "
             "is one less than its length.",
             name="counted the updates wrongly",

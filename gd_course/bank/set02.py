@@ -1,20 +1,12 @@
 """Problem set 02: the stable rate and scaling."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from gd_course.bank.common import (
-    short_numbers,
-    variant,
-)
+from gd_course.bank.common import short_numbers
 from helpers._checks import Array
 from helpers.data import add_bias, mean_and_std, standardize
-from helpers.exercises.declaration import Exercise, Mistake
-from helpers.models import (
-    curvatures,
-    stable_rate,
-)
+from helpers.exercises.declaration import Case, Exercise, Mistake
+from helpers.models import curvatures, stable_rate
 
 numbers = short_numbers(seed=2)
 
@@ -88,42 +80,42 @@ STANDARDIZE = Exercise(
 )
 
 
-def shrink_factor(X: Array, rate: float, pick: Callable = lambda f: np.abs(f).max()) -> float:
-    return pick(1 - rate * curvatures(X))
+def shrink_factor(X: Array, rate: float) -> float:
+    return np.abs(1 - rate * curvatures(X)).max()
+
+
+def rate_case(X: Array, share_of_limit: float) -> Case:
+    return {"X": X, "rate": round(share_of_limit * stable_rate(X), 3)}
 
 
 SHRINK_FACTOR = Exercise(
     "shrink_factor",
     shrink_factor,
     [
-        {"X": (X := add_bias(numbers(m, n))), "rate": round(share * stable_rate(X), 3)}
+        rate_case(add_bias(numbers(m, n)), share)
         for m, n, share in [(3, 1, 0.3), (5, 2, 0.99), (4, 1, 1.5), (7, 3, 0.2), (137, 4, 1.1)]
     ],
     [
-        variant(
-            shrink_factor,
-            "used only the sharpest direction",
+        Mistake(
+            lambda X, rate: abs(1 - rate * curvatures(X).max()),
             "you use only the sharpest direction. With a small rate, which one is slowest?",
-            pick=lambda f: abs(f[-1]),
+            name="used only the sharpest direction",
         ),
-        variant(
-            shrink_factor,
-            "forgot the absolute value",
+        Mistake(
+            lambda X, rate: np.max(1 - rate * curvatures(X)),
             "right for a small rate. But a factor of -0.9 shrinks the error as slowly as 0.9 "
             "does. Look at the size of every factor.",
-            pick=np.max,
+            name="forgot the absolute value",
         ),
-        variant(
-            shrink_factor,
-            "chose the quickest direction",
+        Mistake(
+            lambda X, rate: np.abs(1 - rate * curvatures(X)).min(),
             "that is the direction that shrinks fastest. Which one do we have to wait for?",
-            pick=lambda f: np.abs(f).min(),
+            name="chose the quickest direction",
         ),
-        variant(
-            shrink_factor,
-            "returned every factor",
+        Mistake(
+            lambda X, rate: np.abs(1 - rate * curvatures(X)),
             "you return a factor for each direction. Return one number: the size of the worst.",
-            pick=np.abs,
+            name="returned every factor",
         ),
         Mistake(
             lambda X, rate: shrink_factor(X, rate * len(X)),
@@ -139,13 +131,15 @@ def from_unit_range(theta: Array, low: Array, high: Array) -> Array:
     return np.append(theta[0] - weights @ low, weights)
 
 
+def range_case(n: int) -> Case:
+    theta, low = numbers(n + 1), numbers(n)
+    return {"theta": theta, "low": low, "high": low + 2 + np.arange(n) / 2}
+
+
 FROM_UNIT_RANGE = Exercise(
     "from_unit_range",
     from_unit_range,
-    [
-        {"theta": numbers(n + 1), "low": (low := numbers(n)), "high": low + 2 + np.arange(n) / 2}
-        for n in (2, 1, 3, 6)
-    ],
+    [range_case(n) for n in (2, 1, 3, 6)],
     [
         Mistake(
             lambda t, low, high: np.append(t[0], t[1:] / (high - low)),

@@ -5,19 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from gd_course.bank.common import (
-    LINES,
-    short_numbers,
-    variant,
-)
+from gd_course.bank.common import LINES, short_numbers
 from helpers._checks import Array
 from helpers._course import _
 from helpers.descent import minibatches, steps
 from helpers.exercises.calling import Fault
 from helpers.exercises.declaration import Exercise, Mistake
-from helpers.models import (
-    half_mse_gradient,
-)
+from helpers.models import half_mse_gradient
 
 numbers = short_numbers(seed=3)
 
@@ -182,22 +176,47 @@ def sgd_loop(
     rates: Sequence[float],
     batch_size: int,
     rng: np.random.Generator,
-    shuffles: int = 99,
-    scale: Callable = lambda rows, size: 1,
-    short: bool = True,
-    mismatch: bool = False,
-    all_rows: bool = False,
-    last_only: bool = False,
 ) -> Array:
-    order = np.arange(len(y))
-    for epoch, rate in enumerate(rates):
-        order = rng.permutation(len(y)) if epoch < shuffles else order
-        for first in range(0, len(y) if short else len(y) - batch_size + 1, batch_size):
-            rows = order[first : first + batch_size]
-            targets = y[first : first + batch_size] if mismatch else y[rows]
-            g = half_mse_gradient(theta, *((X, y) if all_rows else (X[rows], targets)))
-            if not last_only or first + batch_size >= len(y):
-                theta = theta - rate * scale(len(rows), batch_size) * g
+    for rate in rates:
+        for rows in cut(rng.permutation(len(y)), batch_size):
+            theta = theta - rate * half_mse_gradient(theta, X[rows], y[rows])
+    return theta
+
+
+def with_batches(batches: Callable) -> Callable:
+    """A wrong loop, whose epochs are `batches(m, batch_size, rng)`."""
+
+    def loop(theta: Array, X: Array, y: Array, rates: list, size: int, rng: Any) -> Array:
+        for rate in rates:
+            for rows in batches(len(y), size, rng):
+                theta = theta - rate * half_mse_gradient(theta, X[rows], y[rows])
+        return theta
+
+    return loop
+
+
+def with_steps_times(factor: Callable[[int, int, int], float]) -> Callable:
+    """A wrong loop, which scales each step by `factor(len(rows), batch_size, m)`."""
+
+    def loop(theta: Array, X: Array, y: Array, rates: list, size: int, rng: Any) -> Array:
+        for rate in rates:
+            for rows in cut(rng.permutation(len(y)), size):
+                g = half_mse_gradient(theta, X[rows], y[rows])
+                theta = theta - rate * factor(len(rows), size, len(y)) * g
+        return theta
+
+    return loop
+
+
+def shuffles_once(theta: Array, X: Array, y: Array, rates: list, size: int, rng: Any) -> Array:
+    batches = cut(rng.permutation(len(y)), size)
+    return with_batches(lambda m, size, rng: batches)(theta, X, y, rates, size, rng)
+
+
+def shuffles_only_X(theta: Array, X: Array, y: Array, rates: list, size: int, rng: Any) -> Array:
+    for rate in rates:
+        for rows, targets in zip(cut(rng.permutation(len(y)), size), cut(y, size)):
+            theta = theta - rate * half_mse_gradient(theta, X[rows], targets)
     return theta
 
 
@@ -215,59 +234,50 @@ SGD_LOOP = Exercise(
         ]
     ],
     [
-        variant(
-            sgd_loop,
-            "did not shuffle",
+        Mistake(
+            with_batches(lambda m, size, rng: cut(np.arange(m), size)),
             "you take the rows in order. Draw `rng.permutation(m)` at the start of each epoch.",
-            shuffles=0,
+            name="did not shuffle",
         ),
-        variant(
-            sgd_loop,
-            "shuffled only once",
+        Mistake(
+            shuffles_once,
             "every epoch uses the same order. Is the shuffle inside the loop over the epochs?",
-            shuffles=1,
+            name="shuffled only once",
         ),
-        variant(
-            sgd_loop,
-            "summed where they should average",
+        Mistake(
+            with_steps_times(lambda rows, size, m: rows),
             "you add up the gradients of a batch's rows. Use their mean.",
-            scale=lambda rows, size: rows,
+            name="summed where they should average",
         ),
-        variant(
-            sgd_loop,
-            "divided the short batch by batch_size",
+        Mistake(
+            with_steps_times(lambda rows, size, m: rows / size),
             "you divide the short last batch by {batch_size}. How many rows does it have?",
-            scale=lambda rows, size: rows / size,
+            name="divided the short batch by batch_size",
         ),
-        variant(
-            sgd_loop,
-            "took the mean twice",
+        Mistake(
+            with_steps_times(lambda rows, size, m: 1 / rows),
             "you divide by the batch's size, but `half_mse_gradient` has already taken the mean.",
-            scale=lambda rows, size: 1 / rows,
+            name="took the mean twice",
         ),
-        variant(
-            sgd_loop,
-            "took the mean twice",
+        Mistake(
+            with_steps_times(lambda rows, size, m: 1 / size),
             "you divide by `batch_size`, but `half_mse_gradient` has already taken the mean.",
-            scale=lambda rows, size: 1 / size,
+            name="took the mean twice",
         ),
-        variant(
-            sgd_loop,
-            "lost the short last batch",
+        Mistake(
+            with_batches(lambda m, size, rng: cut(rng.permutation(m), size, m - size + 1)),
             "you lose the rows that are left over at the end of each epoch.",
-            short=False,
+            name="lost the short last batch",
         ),
-        variant(
-            sgd_loop,
-            "shuffled X but not y",
+        Mistake(
+            shuffles_only_X,
             "X is shuffled and y is not, so rows meet the wrong targets.",
-            mismatch=True,
+            name="shuffled X but not y",
         ),
-        variant(
-            sgd_loop,
-            "used all the rows in every update",
+        Mistake(
+            with_batches(lambda m, size, rng: [np.arange(m) for _ in range(0, m, size)]),
             "every update uses all the rows. Give the gradient only the rows of this batch.",
-            all_rows=True,
+            name="used all the rows in every update",
         ),
     ],
     forbidden=[steps],

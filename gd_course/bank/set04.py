@@ -1,23 +1,12 @@
 """Problem set 04: softmax regression."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from gd_course.bank.common import (
-    CLASSES,
-    LINES,
-    short_numbers,
-    divided_by_columns,
-    variant,
-)
+from gd_course.bank.common import CLASSES, LINES, divided_by_columns, short_numbers
 from helpers._checks import Array
 from helpers.data import one_hot
 from helpers.exercises.declaration import Exercise, Mistake
-from helpers.models import (
-    cross_entropy_gradient,
-    softmax,
-)
+from helpers.models import cross_entropy_gradient, softmax
 
 numbers = short_numbers(seed=1)
 
@@ -72,7 +61,7 @@ SOFTMAX = Exercise(
             name="left out keepdims",
         ),
         Mistake(
-            lambda s: np.exp(shifted := s - s.max(axis=1, keepdims=True)) / np.exp(shifted).sum(),
+            lambda s: np.exp(s - s.max(axis=1, keepdims=True)),
             "your rows do not add up to 1. Each needs dividing by its own total: check the `axis` "
             "and the `keepdims` of your sum.",
             sign=lambda got, _: np.isfinite(got).all() and not np.allclose(got.sum(axis=1), 1),
@@ -177,10 +166,12 @@ WEIGHTED_GRADIENT = Exercise(
 )
 
 
-def logistic_gradient(
-    w: Array, X: Array, y: Array, p: Callable = lambda d: (1 + np.tanh(d / 2)) / 2
-) -> Array:
-    return X.T @ (p(X @ w) - y) / len(y)
+def sigmoid(logits: Array) -> Array:
+    return 1 / (1 + np.exp(-logits))
+
+
+def logistic_gradient(w: Array, X: Array, y: Array) -> Array:
+    return X.T @ (sigmoid(X @ w) - y) / len(y)
 
 
 LOGISTIC_GRADIENT = Exercise(
@@ -189,29 +180,25 @@ LOGISTIC_GRADIENT = Exercise(
     [{"w": c["theta"] / 2, "X": c["X"], "y": np.arange(1, len(c["y"]) + 1) % 2} for c in LINES],
     [
         divided_by_columns(logistic_gradient),
-        variant(
-            logistic_gradient,
-            "left out the sigmoid",
+        Mistake(
+            lambda w, X, y: X.T @ (X @ w - y) / len(y),
             "you compare y with the lead itself. What turns a lead into a probability?",
-            p=lambda d: d,
+            name="left out the sigmoid",
         ),
-        variant(
-            logistic_gradient,
-            "reversed the sigmoid",
+        Mistake(
+            lambda w, X, y: logistic_gradient(-w, X, y),
             "your sigmoid falls as the lead grows. Check the sign inside exp.",
-            p=lambda d: 1 / (1 + np.exp(d)),
+            name="reversed the sigmoid",
         ),
-        variant(
-            logistic_gradient,
-            "rounded the probabilities",
+        Mistake(
+            lambda w, X, y: X.T @ (sigmoid(X @ w).round() - y) / len(y),
             "you use the predicted class, 0 or 1. The gradient needs the probability.",
-            p=lambda d: d > 0,
+            name="rounded the probabilities",
         ),
-        variant(
-            logistic_gradient,
-            "took softmax across the rows",
+        Mistake(
+            lambda w, X, y: X.T @ (softmax(X @ w) - y) / len(y),
             "your probabilities add up to 1 across the rows. Each row needs its own sigmoid.",
-            p=softmax,
+            name="took softmax across the rows",
         ),
     ],
 )

@@ -1,17 +1,10 @@
 """Problem set 05: the L2 penalty and early stopping."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 
-from gd_course.bank.common import (
-    CLASSES,
-    LINES,
-    short_numbers,
-    divided_by_columns,
-    variant,
-)
+from gd_course.bank.common import CLASSES, LINES, divided_by_columns, short_numbers
 from gd_course.bank.set04 import OVERFLOW, normalised
 from helpers._checks import Array
 from helpers.data import add_bias, one_hot
@@ -153,23 +146,45 @@ def stop_past_the_end(losses: Sequence[float], patience: int) -> tuple[int, int]
     return stop if stop - best == patience else len(losses), best
 
 
-def stop_with_margin(
-    losses: Sequence[float], patience: int, margin: float, lowest: float = np.inf, slip: str = ""
-) -> tuple[int, int]:
-    """Right as it stands, and wrong if `lowest` or `slip` is given."""
-    best = waited = 0
+def stop_with_margin(losses: Sequence[float], patience: int, margin: float) -> tuple[int, int]:
+    best = 0
     for epoch, loss in enumerate(losses):
-        if slip == "tests first" and waited + 1 == patience and epoch:
+        if loss < losses[best] - margin:
+            best = epoch
+        if epoch - best == patience:
             break
-        if loss < lowest - margin or (slip == "abs" and loss > lowest + margin):
-            best, lowest = epoch, loss
-            waited = waited if slip == "no reset" else int(slip == "waits at 0" and not epoch)
+    return epoch, best
+
+
+def new_best_if(improves: Callable) -> Callable:
+    """A wrong answer, whose test is `improves(loss, earlier losses, best loss, margin)`."""
+
+    def stop(losses: Sequence[float], patience: int, margin: float = 0) -> tuple[int, int]:
+        best = epoch = 0
+        for epoch in range(1, len(losses)):
+            if improves(losses[epoch], losses[:epoch], losses[best], margin):
+                best = epoch
+            if epoch - best == patience:
+                break
+        return epoch, best
+
+    return stop
+
+
+def never_resets(losses: Sequence[float], patience: int, margin: float = 0) -> tuple[int, int]:
+    best = waited = epoch = 0
+    for epoch in range(1, len(losses)):
+        if losses[epoch] < losses[best] - margin:
+            best = epoch
         else:
             waited += 1
-            lowest = {"creeps": min(lowest, loss), "previous": loss}.get(slip, lowest)
         if waited == patience:
             break
     return epoch, best
+
+
+def starts_at_9999(losses: Sequence[float], patience: int, margin: float = 0) -> tuple[int, int]:
+    return stop_with_margin([min(loss, 9999) for loss in losses], patience, margin)
 
 
 FIXED_START = (
@@ -234,17 +249,17 @@ EARLY_STOP = Exercise(
             name="compared with the previous loss",
         ),
         Mistake(
-            partial(stop_with_margin, margin=0, slip="no reset"),
+            never_resets,
             "you count bad epochs over the whole run. What should a new best do to the count?",
             name="never reset the count",
         ),
         Mistake(
-            lambda v, p: early_stop(v - 1e-9 * np.abs(v) * np.arange(len(v)), p),
+            new_best_if(lambda loss, earlier, best, margin: loss <= best),
             "a tie counts as a new best, so a flat curve would never stop. Is it < or <=?",
             name="counted a tie as a new best",
         ),
         Mistake(
-            partial(stop_with_margin, margin=0, lowest=9999),
+            starts_at_9999,
             FIXED_START,
             sign=lambda got, want: got[1] <= 0 and want[1] == 60,
             name="started from a fixed best loss",
@@ -280,38 +295,34 @@ STOP_WITH_MARGIN = Exercise(
             "you wait one epoch too long. Should that comparison be > or >=?",
             name="waited one epoch too long",
         ),
-        variant(
-            stop_with_margin,
-            "lowered the best loss without a new best",
+        Mistake(
+            new_best_if(lambda loss, earlier, best, margin: loss < min(earlier) - margin),
             "you lower the best loss even when the gain is too small to count. Then small gains "
             "can never add up.",
-            slip="creeps",
-        ),
-        variant(
-            stop_with_margin,
-            "never reset the count",
-            "you count bad epochs over the whole run. What should a new best do to the count?",
-            slip="no reset",
-        ),
-        variant(
-            stop_with_margin,
-            "compared with the previous loss",
-            "you compare each loss with the one before it. Compare it with the last new best.",
-            slip="previous",
-        ),
-        variant(
-            stop_with_margin,
-            "counted a rise as a gain",
-            "a large rise counts as a new best. Did you use `abs`?",
-            slip="abs",
+            name="lowered the best loss without a new best",
         ),
         Mistake(
-            lambda v, p, margin: stop_with_margin(v, p, margin * 0.999),
+            never_resets,
+            "you count bad epochs over the whole run. What should a new best do to the count?",
+            name="never reset the count",
+        ),
+        Mistake(
+            new_best_if(lambda loss, earlier, best, margin: loss < earlier[-1] - margin),
+            "you compare each loss with the one before it. Compare it with the last new best.",
+            name="compared with the previous loss",
+        ),
+        Mistake(
+            new_best_if(lambda loss, earlier, best, margin: abs(loss - best) > margin),
+            "a large rise counts as a new best. Did you use `abs`?",
+            name="counted a rise as a gain",
+        ),
+        Mistake(
+            new_best_if(lambda loss, earlier, best, margin: loss <= best - margin),
             "a gain of exactly the margin does not count. Is it < or <=?",
             name="counted a tie as a new best",
         ),
         Mistake(
-            partial(stop_with_margin, lowest=9999),
+            starts_at_9999,
             FIXED_START,
             sign=lambda got, want: got[1] <= 0 and want[1] == 60,
             name="started from a fixed best loss",
@@ -321,8 +332,14 @@ STOP_WITH_MARGIN = Exercise(
 )
 
 
-def ridge_solution(X: Array, y: Array, l2: float, bias: float = 0, whole: bool = False) -> Array:
-    penalty = l2 * (1 if whole else np.diag([bias, *np.ones(X.shape[1] - 1)]))
+def ridge_solution(X: Array, y: Array, l2: float) -> Array:
+    penalty = l2 * np.eye(X.shape[1])
+    penalty[0, 0] = 0
+    return solved(X, y, penalty)
+
+
+def solved(X: Array, y: Array, penalty: Array | float) -> Array:
+    """The normal equation, with `penalty` added to the Hessian."""
     return np.linalg.solve(X.T @ X / len(y) + penalty, X.T @ y / len(y))
 
 
@@ -334,13 +351,16 @@ RIDGE_SOLUTION = Exercise(
         for i, l2 in [(0, 0.5), (2, 2.0), (2, 0.0), (3, 0.1), (5, 1.0)]
     ],
     [
-        variant(ridge_solution, "penalised the biases", BIAS, bias=1),
-        variant(
-            ridge_solution,
-            "added l2 to every entry",
+        Mistake(
+            lambda X, y, l2: solved(X, y, l2 * np.eye(X.shape[1])),
+            BIAS,
+            name="penalised the biases",
+        ),
+        Mistake(
+            solved,
             "you add `l2` to every entry of the table. Each weight's penalty involves only that "
             "weight, so which entries change?",
-            whole=True,
+            name="added l2 to every entry",
         ),
         Mistake(
             lambda X, y, l2: ridge_solution(X, y, l2 / len(y)),
@@ -349,7 +369,7 @@ RIDGE_SOLUTION = Exercise(
             name="divided the penalty by the rows",
         ),
         Mistake(
-            lambda X, y, l2: ridge_solution(X, y, l2 / len(y), bias=1),
+            lambda X, y, l2: solved(X, y, l2 / len(y) * np.eye(X.shape[1])),
             "that is the formula for a summed loss, with a penalty on the bias too. Our loss is a "
             "mean, and our bias has no penalty.",
             name="used the formula for a summed loss",

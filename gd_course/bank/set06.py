@@ -4,10 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gd_course.bank.common import (
-    short_numbers,
-    variant,
-)
+from gd_course.bank.common import short_numbers
 from helpers._checks import Array
 from helpers.exercises.declaration import Exercise, Mistake
 from helpers.updates import Adam, Momentum
@@ -63,20 +60,26 @@ MOMENTUM_STEP = Exercise(
 )
 
 
-def adam_variant(
-    correct: Callable[[float, int], float] = lambda beta, t: 1 - beta**t,
-    root: Callable[[Array], Array] = lambda q: np.sqrt(q) + 1e-8,
-    store_corrected: bool = False,
-) -> Callable:
-    """One step of Adam: right as it stands, and wrong if any argument is given."""
+def adam_step(theta: Array, a: Array, q: Array, g: Array, t: int, rate: float) -> tuple:
+    a = 0.9 * a + 0.1 * g
+    q = 0.999 * q + 0.001 * g**2
+    a_hat, q_hat = a / (1 - 0.9**t), q / (1 - 0.999**t)
+    return theta - rate * a_hat / (np.sqrt(q_hat) + 1e-8), a, q
+
+
+def adam_dividing_by(size: Callable[[Array], Array]) -> Callable:
+    """A wrong step, which divides by `size(q_hat)`."""
 
     def step(theta: Array, a: Array, q: Array, g: Array, t: int, rate: float) -> tuple:
-        a, q = 0.9 * a + 0.1 * g, 0.999 * q + 0.001 * g**2
-        a_hat, q_hat = a / correct(0.9, t), q / correct(0.999, t)
-        theta = theta - rate * a_hat / root(q_hat)
-        return (theta, a_hat, q_hat) if store_corrected else (theta, a, q)
+        _, a, q = adam_step(theta, a, q, g, t, rate)
+        return theta - rate * a / (1 - 0.9**t) / size(q / (1 - 0.999**t)), a, q
 
     return step
+
+
+def returns_the_hats(theta: Array, a: Array, q: Array, g: Array, t: int, rate: float) -> tuple:
+    theta, a, q = adam_step(theta, a, q, g, t, rate)
+    return theta, a / (1 - 0.9**t), q / (1 - 0.999**t)
 
 
 INSIDE_THE_ROOT = (
@@ -86,7 +89,7 @@ NO_GUARD = "right, until the gradient is zero or tiny. Is 1e-8 added to what you
 
 ADAM_STEP = Exercise(
     "adam_step",
-    adam_variant(),
+    adam_step,
     [
         {"theta": numbers(*s), "a": numbers(*s), "q": abs(numbers(*s)) + 1, "g": numbers(*s)}
         | {"t": t, "rate": rate}
@@ -99,34 +102,34 @@ ADAM_STEP = Exercise(
     ],
     [
         Mistake(
-            adam_variant(correct=lambda beta, t: 1),
+            lambda theta, a, q, g, t, rate: adam_step(theta, a, q, g, 10**9, rate),
             "your averages are right, but you step with them as they are. What about the hats?",
             name="left out the correction",
         ),
         Mistake(
-            adam_variant(correct=lambda beta, t: 1 - beta),
+            lambda theta, a, q, g, t, rate: adam_step(theta, a, q, g, 1, rate),
             "your correction suits only the first update. How should it depend on t?",
             name="corrected only the first update",
         ),
         Mistake(
-            adam_variant(correct=lambda beta, t: 1 - beta ** (t + 1)),
+            lambda theta, a, q, g, t, rate: adam_step(theta, a, q, g, t + 1, rate),
             "your correction is one update ahead. Here t already counts from 1.",
             name="corrected one update ahead",
         ),
         Mistake(
-            adam_variant(root=lambda q: q),
+            adam_dividing_by(lambda q: q + 1e-8),
             "you divide by the mean square. What would have the same units as the gradient?",
             name="left out the square root",
         ),
         Mistake(
-            adam_variant(store_corrected=True),
+            returns_the_hats,
             "theta is right, but you hand back the corrected averages, which the next update "
             "would correct again.",
             name="returned the corrected averages",
         ),
-        Mistake(adam_variant(root=np.sqrt), NO_GUARD, name="left out the 1e-8"),
+        Mistake(adam_dividing_by(np.sqrt), NO_GUARD, name="left out the 1e-8"),
         Mistake(
-            adam_variant(root=lambda q: np.sqrt(q + 1e-8)),
+            adam_dividing_by(lambda q: np.sqrt(q + 1e-8)),
             INSIDE_THE_ROOT,
             name="put the 1e-8 inside the root",
         ),
@@ -136,17 +139,29 @@ ADAM_STEP = Exercise(
 )
 
 
-def rmsprop_step(
-    theta: Array,
-    q: Array,
-    g: Array,
-    rate: float,
-    keep: float,
-    root: Callable = lambda q: np.sqrt(q) + 1e-8,
-    square: Callable = np.square,
-) -> tuple[Array, Array]:
-    q = keep * q + (1 - keep) * square(g)
-    return theta - rate * g / root(q), q
+def rmsprop_step(theta: Array, q: Array, g: Array, rate: float, keep: float) -> tuple[Array, Array]:
+    q = keep * q + (1 - keep) * g**2
+    return theta - rate * g / (np.sqrt(q) + 1e-8), q
+
+
+def rmsprop_dividing_by(size: Callable[[Array], Array]) -> Callable:
+    """A wrong step, which divides by `size(q)`."""
+
+    def step(theta: Array, q: Array, g: Array, rate: float, keep: float) -> tuple:
+        _, q = rmsprop_step(theta, q, g, rate, keep)
+        return theta - rate * g / size(q), q
+
+    return step
+
+
+def rmsprop_keeping(average: Callable[[Array, Array, float], Array]) -> Callable:
+    """A wrong step, whose new q is `average(q, g, keep)`."""
+
+    def step(theta: Array, q: Array, g: Array, rate: float, keep: float) -> tuple:
+        q = average(q, g, keep)
+        return theta - rate * g / (np.sqrt(q) + 1e-8), q
+
+    return step
 
 
 RMSPROP_STEP = Exercise(
@@ -161,25 +176,26 @@ RMSPROP_STEP = Exercise(
         {"theta": np.zeros(2), "q": np.zeros(2), "g": np.array([1e-6, 0]), "rate": 0.1, "keep": 0.9}
     ],
     [
-        variant(
-            rmsprop_step,
-            "left out the square root",
+        Mistake(
+            rmsprop_dividing_by(lambda q: q + 1e-8),
             "you divide by the mean square. What would have the same units as the gradient?",
-            root=lambda q: q + 1e-8,
+            name="left out the square root",
         ),
-        variant(
-            rmsprop_step,
-            "added the squares of all the entries",
+        Mistake(
+            rmsprop_keeping(lambda q, g, keep: keep * q + (1 - keep) * np.sum(g**2)),
             "all the parameters share one size. Each needs the square of its own entry.",
-            square=lambda g: np.sum(g**2),
+            name="added the squares of all the entries",
         ),
-        variant(
-            rmsprop_step,
-            "put the 1e-8 inside the root",
+        Mistake(
+            rmsprop_dividing_by(lambda q: np.sqrt(q + 1e-8)),
             INSIDE_THE_ROOT,
-            root=lambda q: np.sqrt(q + 1e-8),
+            name="put the 1e-8 inside the root",
         ),
-        variant(rmsprop_step, "left out the 1e-8", NO_GUARD, root=np.sqrt),
+        Mistake(
+            rmsprop_dividing_by(np.sqrt),
+            NO_GUARD,
+            name="left out the 1e-8",
+        ),
         Mistake(
             lambda t, q, g, r, k: (t - r * g / (q**0.5 + 1e-8), rmsprop_step(t, q, g, r, k)[1]),
             "you divide by the old average. Update it first.",
@@ -190,8 +206,14 @@ RMSPROP_STEP = Exercise(
 )
 
 
-def clip_gradient(g: Array, longest: float, length: Callable = np.linalg.norm) -> Array:
-    return g * longest / max(length(g), longest)
+def clip_gradient(g: Array, longest: float) -> Array:
+    length = np.sqrt(np.sum(g**2))
+    return g if length <= longest else g * longest / length
+
+
+def clipping_by(length: Callable[[Array], float]) -> Callable:
+    """A wrong answer, which measures the gradient in another way."""
+    return lambda g, longest: g * longest / max(length(g), longest)
 
 
 CLIP_GRADIENT = Exercise(
@@ -218,17 +240,15 @@ CLIP_GRADIENT = Exercise(
             "you also stretch a short gradient. Leave it as it is.",
             name="stretched short gradients",
         ),
-        variant(
-            clip_gradient,
-            "left out the square root",
+        Mistake(
+            clipping_by(lambda g: np.sum(g**2)),
             "you use the sum of the squares. The length is its square root.",
-            length=lambda g: np.sum(g**2),
+            name="left out the square root",
         ),
-        variant(
-            clip_gradient,
-            "used the largest entry as the length",
+        Mistake(
+            clipping_by(lambda g: np.abs(g).max()),
             "you use the largest entry as the length. Use the root of the sum of the squares.",
-            length=lambda g: np.abs(g).max(),
+            name="used the largest entry as the length",
         ),
     ],
 )

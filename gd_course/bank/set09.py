@@ -4,10 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gd_course.bank.common import (
-    short_numbers,
-    variant,
-)
+from gd_course.bank.common import short_numbers
 from helpers._checks import Array
 from helpers.data import add_bias
 from helpers.exercises.declaration import Exercise, Mistake
@@ -15,8 +12,13 @@ from helpers.exercises.declaration import Exercise, Mistake
 numbers = short_numbers(seed=9)
 
 
-def hinge_features(x: Array, knots: Array, hinge: Callable = lambda d: np.maximum(d, 0)) -> Array:
-    return np.column_stack([x, hinge(x[:, None] - knots)])
+def hinge_features(x: Array, knots: Array) -> Array:
+    return np.column_stack([x] + [np.maximum(x - knot, 0) for knot in knots])
+
+
+def with_columns(column: Callable[[Array, float], Array]) -> Callable:
+    """A wrong answer, with `column(x, knot)` in place of each hinge."""
+    return lambda x, knots: np.column_stack([x] + [column(x, knot) for knot in knots])
 
 
 HINGE_FEATURES = Exercise(
@@ -28,23 +30,20 @@ HINGE_FEATURES = Exercise(
         for m, k in [(5, 1), (4, 4), (137, 6), (3, 0)]
     ],
     [
-        variant(
-            hinge_features,
-            "left out the maximum",
+        Mistake(
+            with_columns(lambda x, knot: x - knot),
             "your columns are straight lines. Each should be 0 to the left of its knot.",
-            hinge=lambda d: d,
+            name="left out the maximum",
         ),
-        variant(
-            hinge_features,
-            "made steps in place of bends",
+        Mistake(
+            with_columns(lambda x, knot: x > knot),
             "your columns jump from 0 to 1. To the right of its knot, each should grow with x.",
-            hinge=lambda d: d > 0,
+            name="made steps in place of bends",
         ),
-        variant(
-            hinge_features,
-            "subtracted the wrong way round",
+        Mistake(
+            with_columns(lambda x, knot: np.maximum(knot - x, 0)),
             "your columns grow to the left of the knot. Is it x minus the knot, or the reverse?",
-            hinge=lambda d: np.maximum(-d, 0),
+            name="subtracted the wrong way round",
         ),
         Mistake(
             lambda x, knots: hinge_features(x, knots)[:, 1:],
@@ -60,18 +59,14 @@ HINGE_FEATURES = Exercise(
 )
 
 
-def leave_one_out(
-    X: Array,
-    y: Array,
-    leaks: bool = False,
-    size: Callable = np.square,
-    tested: Callable = lambda i, others: i,
-) -> float:
-    errors = []
-    for i in range(len(y)):
-        others = leaks | (np.arange(len(y)) != i)
-        errors.append((X @ np.linalg.lstsq(X[others], y[others])[0] - y)[tested(i, others)])
-    return size(errors).mean()
+def leave_one_out(X: Array, y: Array) -> float:
+    return np.mean(np.diag(residuals(X, y)) ** 2)
+
+
+def residuals(X: Array, y: Array) -> Array:
+    """Row i holds the residual of every example, for the fit that leaves out example i."""
+    fits = [np.linalg.lstsq(np.delete(X, i, axis=0), np.delete(y, i))[0] for i in range(len(y))]
+    return np.array([X @ theta - y for theta in fits])
 
 
 LEAVE_ONE_OUT = Exercise(
@@ -79,39 +74,45 @@ LEAVE_ONE_OUT = Exercise(
     leave_one_out,
     [{"X": add_bias(numbers(m, n)), "y": numbers(m)} for m, n in [(4, 1), (7, 2), (5, 0), (23, 4)]],
     [
-        variant(
-            leave_one_out,
-            "trained on the row that is tested",
+        Mistake(
+            lambda X, y: np.mean((X @ np.linalg.lstsq(X, y)[0] - y) ** 2),
             "that is the training error. Is the row that you test left out of the fit?",
-            leaks=True,
+            name="trained on the row that is tested",
         ),
-        variant(
-            leave_one_out,
-            "tested on all the rows",
+        Mistake(
+            lambda X, y: np.mean(residuals(X, y) ** 2),
             "you test each fit on all the rows. Test only on the row that you left out.",
-            tested=lambda i, others: slice(None),
+            name="tested on all the rows",
         ),
-        variant(
-            leave_one_out,
-            "tested on the training rows",
+        Mistake(
+            lambda X, y: np.mean(residuals(X, y)[np.eye(len(y)) == 0] ** 2),
             "you test each fit on its own training rows. Test on the row that you left out.",
-            tested=lambda i, others: others,
+            name="tested on the training rows",
         ),
-        variant(
-            leave_one_out,
-            "did not square the errors",
+        Mistake(
+            lambda X, y: np.mean(np.diag(residuals(X, y))),
             "errors above and below are cancelling. Square each one.",
-            size=np.asarray,
+            name="did not square the errors",
         ),
     ],
 )
 
 
-def simplest_good_model(
-    errors: Array, spread: Callable = lambda row: row.std() / np.sqrt(len(row)), pick: int = 0
-) -> int:
+def simplest_good_model(errors: Array) -> int:
+    return good_models(errors, standard_error(best_row(errors)))[0]
+
+
+def best_row(errors: Array) -> Array:
+    return errors[errors.mean(axis=1).argmin()]
+
+
+def standard_error(row: Array) -> float:
+    return row.std() / np.sqrt(len(row))
+
+
+def good_models(errors: Array, margin: float | Array) -> Array:
     means = errors.mean(axis=1)
-    return np.flatnonzero(means <= means.min() + spread(errors[means.argmin()]))[pick]
+    return np.flatnonzero(means <= means.min() + margin)
 
 
 SIMPLEST_GOOD_MODEL = Exercise(
@@ -141,26 +142,24 @@ SIMPLEST_GOOD_MODEL = Exercise(
             "that is the model with the lowest mean. Is a simpler one nearly as good?",
             name="took the lowest mean",
         ),
-        variant(
-            simplest_good_model,
-            "used the standard deviation",
+        Mistake(
+            lambda e: good_models(e, best_row(e).std())[0],
             "your margin is too wide. Divide the standard deviation by the root of the number of "
             "folds.",
-            spread=np.std,
-        ),
-        variant(
-            simplest_good_model,
-            "took the most flexible good model",
-            "that is the last good model. The simplest is the first.",
-            pick=-1,
+            name="used the standard deviation",
         ),
         Mistake(
-            lambda errors: simplest_good_model(errors, lambda r: errors.std() / np.sqrt(len(r))),
+            lambda e: good_models(e, standard_error(best_row(e)))[-1],
+            "that is the last good model. The simplest is the first.",
+            name="took the most flexible good model",
+        ),
+        Mistake(
+            lambda e: good_models(e, e.std() / np.sqrt(e.shape[1]))[0],
             "you take the standard deviation of the whole table. Use only the best model's row.",
             name="used the spread of the whole table",
         ),
         Mistake(
-            lambda errors: simplest_good_model(errors, lambda r: r.std() / np.sqrt(len(errors))),
+            lambda e: good_models(e, best_row(e).std() / np.sqrt(len(e)))[0],
             "`len(errors)` counts the models. The folds are the columns.",
             name="counted the models in place of the folds",
         ),

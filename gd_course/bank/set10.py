@@ -1,21 +1,18 @@
 """Problem set 10: rules for the backward pass."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from gd_course.bank.common import (
-    short_numbers,
-    variant,
-)
+from gd_course.bank.common import short_numbers
+from gd_course.bank.set04 import sigmoid
 from helpers._checks import Array
 from helpers.exercises.declaration import Exercise, Mistake
 
 numbers = short_numbers(seed=10)
 
 
-def sigmoid_pull(x: Array, g: Array, derivative: Callable = lambda p, x: p * (1 - p)) -> Array:
-    return g * derivative(1 / (1 + np.exp(-x)), x)
+def sigmoid_pull(x: Array, g: Array) -> Array:
+    p = sigmoid(x)
+    return g * p * (1 - p)
 
 
 SIGMOID_PULL = Exercise(
@@ -23,17 +20,15 @@ SIGMOID_PULL = Exercise(
     sigmoid_pull,
     [{"x": numbers(*shape), "g": numbers(*shape)} for shape in [(2,), (3, 2), (7,)]],
     [
-        variant(
-            sigmoid_pull,
-            "used the input in place of the output",
+        Mistake(
+            lambda x, g: g * x * (1 - x),
             "you use x (1 - x). The formula needs the sigmoid's output, not its input.",
-            derivative=lambda p, x: x * (1 - x),
+            name="used the input in place of the output",
         ),
-        variant(
-            sigmoid_pull,
-            "used the function in place of its derivative",
+        Mistake(
+            lambda x, g: g * sigmoid(x),
             "you multiply by the sigmoid itself. Multiply by its derivative.",
-            derivative=lambda p, x: p,
+            name="used the function in place of its derivative",
         ),
     ],
 )

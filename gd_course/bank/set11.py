@@ -4,21 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gd_course.bank.common import (
-    short_numbers,
-    variant,
-)
+from gd_course.bank.common import short_numbers
 from helpers._checks import Array
 from helpers.exercises.declaration import Exercise, Mistake
-from helpers.models import (
-    softmax,
-)
+from helpers.models import softmax
 
 numbers = short_numbers(seed=11)
 
 
-def count_parameters(sizes: list[int], biases: int = 1) -> int:
-    return sum((inputs + biases) * outputs for inputs, outputs in zip(sizes, sizes[1:]))
+def count_parameters(sizes: list[int]) -> int:
+    return count_weights(sizes) + sum(sizes[1:])
+
+
+def count_weights(sizes: list[int]) -> int:
+    return sum(inputs * outputs for inputs, outputs in zip(sizes, sizes[1:]))
 
 
 COUNT_PARAMETERS = Exercise(
@@ -26,11 +25,10 @@ COUNT_PARAMETERS = Exercise(
     count_parameters,
     [{"sizes": sizes} for sizes in ([2, 8, 3], [64, 10], [3, 5, 4, 2], [784, 100, 50, 20, 10])],
     [
-        variant(
-            count_parameters,
-            "forgot the biases",
+        Mistake(
+            count_weights,
             "you count only the weights. Each unit has a bias too.",
-            biases=0,
+            name="forgot the biases",
         ),
         Mistake(
             lambda sizes: count_parameters(sizes[::-1]),
@@ -38,7 +36,7 @@ COUNT_PARAMETERS = Exercise(
             name="gave biases to the inputs",
         ),
         Mistake(
-            lambda sizes: count_parameters(sizes, 0) + len(sizes) - 1,
+            lambda sizes: count_weights(sizes) + len(sizes) - 1,
             "you count one bias for each layer. Each unit has its own.",
             name="counted one bias for each layer",
         ),
@@ -46,16 +44,26 @@ COUNT_PARAMETERS = Exercise(
 )
 
 
-def deep_scores(
-    X: Array,
-    layers: list,
-    hidden: Callable = lambda z: np.maximum(z, 0),
-    last: Callable = lambda z: z,
-    bias: int = 1,
-) -> Array:
+def relu(z: Array) -> Array:
+    return np.maximum(z, 0)
+
+
+def deep_scores(X: Array, layers: list) -> Array:
     for W, b in layers[:-1]:
-        X = hidden(X @ W + bias * b)
-    return last(X @ layers[-1][0] + bias * layers[-1][1])
+        X = relu(X @ W + b)
+    W, b = layers[-1]
+    return X @ W + b
+
+
+def with_hidden_layers(layer: Callable[[Array, Array, Array], Array]) -> Callable:
+    """A wrong network, whose hidden layers are `layer(X, W, b)`."""
+
+    def network(X: Array, layers: list) -> Array:
+        for W, b in layers[:-1]:
+            X = layer(X, W, b)
+        return deep_scores(X, layers[-1:])
+
+    return network
 
 
 DEEP_SCORES = Exercise(
@@ -69,39 +77,42 @@ DEEP_SCORES = Exercise(
         for m, sizes in [(3, [2, 2, 2]), (3, [1, 2, 2]), (2, [3, 2]), (7, [2, 5, 4, 3])]
     ],
     [
-        variant(
-            deep_scores,
-            "left out the activation",
+        Mistake(
+            with_hidden_layers(lambda X, W, b: X @ W + b),
             "your network is linear. What should happen after each hidden layer?",
-            hidden=lambda z: z,
+            name="left out the activation",
         ),
-        variant(
-            deep_scores,
-            "applied relu to the scores",
+        Mistake(
+            lambda X, layers: relu(deep_scores(X, layers)),
             "your scores are never negative. The last layer has no activation.",
-            last=lambda z: np.maximum(z, 0),
+            name="applied relu to the scores",
         ),
-        variant(deep_scores, "used tanh", "you use tanh. This network uses relu.", hidden=np.tanh),
+        Mistake(
+            with_hidden_layers(lambda X, W, b: np.tanh(X @ W + b)),
+            "you use tanh. This network uses relu.",
+            name="used tanh",
+        ),
         Mistake(
             lambda X, layers: deep_scores(X, layers[-1:]),
             "only the last layer counts. Each layer takes the output of the layer before.",
             name="gave X to every layer",
         ),
-        variant(deep_scores, "forgot the biases", "you leave out the biases.", bias=0),
-        variant(
-            deep_scores,
-            "returned probabilities",
+        Mistake(
+            lambda X, layers: deep_scores(X, [(W, 0) for W, _ in layers]),
+            "you leave out the biases.",
+            name="forgot the biases",
+        ),
+        Mistake(
+            lambda X, layers: softmax(deep_scores(X, layers)),
             "those are the probabilities. Return the scores, before softmax.",
-            last=softmax,
+            name="returned probabilities",
         ),
     ],
 )
 
 
-def first_layer_gradient(
-    X: Array, H: Array, W2: Array, G: Array, derivative: Callable = lambda H: 1 - H**2
-) -> Array:
-    return X.T @ (G @ W2.T * derivative(H))
+def first_layer_gradient(X: Array, H: Array, W2: Array, G: Array) -> Array:
+    return X.T @ (G @ W2.T * (1 - H**2))
 
 
 FIRST_LAYER_GRADIENT = Exercise(
@@ -112,17 +123,15 @@ FIRST_LAYER_GRADIENT = Exercise(
         for m, n, h, k in [(2, 1, 3, 2), (5, 2, 4, 3), (137, 3, 6, 2)]
     ],
     [
-        variant(
-            first_layer_gradient,
-            "applied tanh twice",
+        Mistake(
+            lambda X, H, W2, G: first_layer_gradient(X, np.tanh(H), W2, G),
             "`H` has already been through tanh. Do not apply it again.",
-            derivative=lambda H: 1 - np.tanh(H) ** 2,
+            name="applied tanh twice",
         ),
-        variant(
-            first_layer_gradient,
-            "used the derivative of the sigmoid",
+        Mistake(
+            lambda X, H, W2, G: X.T @ (G @ W2.T * H * (1 - H)),
             "that is the sigmoid's derivative. For tanh it is 1 - H².",
-            derivative=lambda H: H * (1 - H),
+            name="used the derivative of the sigmoid",
         ),
         Mistake(
             lambda X, H, W2, G: first_layer_gradient(X, H, W2, G) / len(X),
