@@ -33,6 +33,32 @@ HALF_MSE = Exercise(
             "(m, 1), while the other is flat, (m,)?",
             name="broadcast a column against a flat array",
         ),
+        Mistake(
+            lambda t, X, y: np.mean(X @ t - y) / 2,
+            "residuals above and below the line are cancelling. Square each one.",
+            name="left out a square",
+        ),
+        Mistake(
+            lambda t, X, y: np.mean(np.abs(X @ t - y)) / 2,
+            "you average the sizes of the residuals. This loss averages their squares.",
+            name="left out a square",
+        ),
+        Mistake(
+            lambda t, X, y: np.mean((X @ t) ** 2 - y**2) / 2,
+            "you square the prediction and the target separately. Subtract first, and then square.",
+            name="squared before subtracting",
+        ),
+        Mistake(
+            lambda t, X, y: half_mse(t, X, y - t[0]),
+            "you add the bias twice. The first column of X is all ones, so it is in the sum "
+            "already.",
+            name="added the bias twice",
+        ),
+        Mistake(
+            lambda t, X, y: np.mean((np.cumsum(X @ t) - y) ** 2) / 2,
+            "each prediction includes the ones before it. Where should it be set back to 0?",
+            name="set a value only before the loop",
+        ),
     ],
     forbidden=[half_mse],
 )
@@ -43,6 +69,11 @@ HALF_MSE_GRADIENT = Exercise(
     LINES,
     [
         divided_by_columns(half_mse_gradient),
+        Mistake(
+            lambda t, X, y: np.full(len(t), np.mean(X @ t - y)),
+            "every entry is the mean residual. The chain rule also multiplies by each feature.",
+            name="did not multiply by the features",
+        ),
     ],
     forbidden=[half_mse_gradient],
 )
@@ -60,6 +91,10 @@ def beyond_delta(derivative: Callable) -> Callable:
         return X.T @ np.where(np.abs(r) <= delta, r, derivative(r, delta)) / len(y)
 
     return gradient
+
+
+def huber(r: Array, delta: float) -> Array:
+    return np.where(np.abs(r) <= delta, r**2 / 2, delta * (np.abs(r) - delta / 2))
 
 
 HUBER_GRADIENT = Exercise(
@@ -90,6 +125,37 @@ HUBER_GRADIENT = Exercise(
             "beyond delta your derivative is 1 or -1. Differentiate the straight part again.",
             name="left out the factor delta",
         ),
+        Mistake(
+            beyond_delta(lambda r, delta: delta * r),
+            "beyond delta your derivative still grows with r. What is the derivative of |r|?",
+            name="got the derivative of |r| wrong",
+        ),
+        Mistake(
+            beyond_delta(lambda r, delta: delta * np.abs(r)),
+            "you keep |r| in the derivative. The straight parts have a constant slope.",
+            name="got the derivative of |r| wrong",
+        ),
+        Mistake(
+            beyond_delta(lambda r, delta: 0),
+            "examples beyond delta count for nothing. They should still count, by a limited "
+            "amount.",
+            name="dropped the outliers",
+        ),
+        Mistake(
+            lambda t, X, y, d: X.T @ huber(X @ t - y, d) / len(y),
+            "you use h itself. The gradient needs its derivative.",
+            name="used the function in place of its derivative",
+        ),
+        Mistake(
+            lambda t, X, y, d: np.clip(X @ t - y, -d, d),
+            "that is the derivative for each residual. The chain rule must take it on to theta.",
+            name="did not multiply by the features",
+        ),
+        Mistake(
+            lambda t, X, y, d: np.clip(X @ t - y, -d, d).mean(),
+            "that is only the bias's derivative. Each weight's also involves its own feature.",
+            name="did not multiply by the features",
+        ),
     ],
 )
 
@@ -105,7 +171,7 @@ def descent_loop(
     return theta, max_updates
 
 
-def stopping_on(size: Callable[[Array], float]) -> Callable:
+def stopping_on(size: Callable) -> Callable:
     """A wrong loop, which compares some other size of the gradient with `tol`."""
 
     def loop(theta: Array, X: Array, y: Array, rate: float, tol: float, most: int) -> tuple:
@@ -130,6 +196,19 @@ def returns_index(theta: Array, X: Array, y: Array, rate: float, tol: float, mos
     return theta, min(updates, most - 1)
 
 
+def stops_on_the_loss(
+    theta: Array, X: Array, y: Array, rate: float, tol: float, most: int
+) -> tuple:
+    updates = 0
+    while updates < most and half_mse(theta, X, y) > tol:
+        theta = theta - rate * half_mse_gradient(theta, X, y)
+        updates += 1
+    return theta, updates
+
+
+# With these, the entries of the gradient become small at different times.
+THREE_FEATURES = [[1, -1, 1], [1, 0, 2], [-1, -1, -2], [-2, 2, 2], [1, 1, 0]]
+
 DESCENT_LOOP = Exercise(
     "descent_loop",
     descent_loop,
@@ -139,10 +218,10 @@ DESCENT_LOOP = Exercise(
         for theta, x, y, rate, tol, most in [
             ([0, 0], [1, 2, 3], [2, 3, 5], 0.1, 0.001, 3),
             ([1, 1], [0, 1, 4], [5, 3, 1], 0.05, 0.0, 2),
-            ([0, 0], [-2, 0, 2], [1, 4, 5], 0.3, 0.1, 50),
+            ([3, -4], [-1, 0, 1], [1, 4, 5], 0.5, 0.1, 50),
             ([9, 0], [-3, 1, 2], [1, 4, 5], 0.2, 0.01, 90),
             ([1, 2], [1, 2], [3, 5], 0.1, 0.001, 9),
-            ([0, 0, 0], [[1, 0], [0, 2], [1, 1], [-2, -1]], [1, 2, 4, 0], 0.25, 0.003, 200),
+            ([0, 0, 0, 0], THREE_FEATURES, [0, 1, 2, 5, -1], 0.25, 0.03, 200),
         ]
     ],
     [
@@ -176,6 +255,46 @@ DESCENT_LOOP = Exercise(
             "when the loop runs to its end, your count is one too low. A `for` loop's last index "
             "is one less than its length.",
             name="counted the updates wrongly",
+        ),
+        Mistake(
+            stopping_on(np.linalg.norm),
+            "you compare the gradient's norm with `tol`. This stopping criterion tests each entry.",
+            name="used another stopping criterion",
+        ),
+        Mistake(
+            stopping_on(lambda g: np.abs(g).sum()),
+            "you add up the entries before you compare with `tol`. Test each one.",
+            name="used another stopping criterion",
+        ),
+        Mistake(
+            stopping_on(lambda g: np.abs(g).mean()),
+            "you compare the mean entry with `tol`. Every entry must be within it.",
+            name="used another stopping criterion",
+        ),
+        Mistake(
+            stopping_on(lambda g: abs(g.sum())),
+            "entries of opposite signs cancel in your stopping criterion. Test each one.",
+            name="used another stopping criterion",
+        ),
+        Mistake(
+            stopping_on(lambda g: abs(g[0])),
+            "you test only the first entry of the gradient. Every entry must be within `tol`.",
+            name="tested only some entries",
+        ),
+        Mistake(
+            stopping_on(lambda g: np.abs(g[:2]).max()),
+            "you test only two entries of the gradient, but there may be more.",
+            name="tested only some entries",
+        ),
+        Mistake(
+            stopping_on(lambda g: abs(g.max())),
+            "you take the largest entry before `abs`, so a large negative one is missed.",
+            name="forgot the absolute value",
+        ),
+        Mistake(
+            stops_on_the_loss,
+            "you compare the loss with `tol`. At the minimum it is the gradient that is zero.",
+            name="used another stopping criterion",
         ),
     ],
     parts=("theta", "updates"),

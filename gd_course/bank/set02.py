@@ -30,6 +30,11 @@ STABLE_RATE = Exercise(
             "you use the largest entry of H. The curvatures are its eigenvalues.",
             name="used the largest entry of H",
         ),
+        Mistake(
+            lambda X: 2 / curvatures(X).sum(),
+            "you use the sum of the eigenvalues. Only the largest one sets the limit.",
+            name="used the trace of the Hessian",
+        ),
     ],
     forbidden=[stable_rate],
 )
@@ -39,8 +44,8 @@ STANDARDIZE = Exercise(
     standardize,
     [{"features": numbers(k, n), "training": numbers(m, n)} for k, m, n in [(3, 4, 2), (2, 5, 3)]]
     + [{"features": np.array([[3, 10]]), "training": np.array([[1, 20], [2, 50], [6, 60]])}]
-    + [{"features": numbers(3, 2), "training": add_bias(numbers(6))}]
-    + [{"features": numbers(2, 2), "training": add_bias(numbers(8)) * 4}]
+    + [{"features": numbers(3, 2), "training": add_bias(numbers(6))[:, ::-1]}]
+    + [{"features": numbers(2, 4), "training": numbers(8, 4) * [0, 0.1, 0, 1] + 4}]
     + [{"features": 1000 * numbers(41, 6), "training": 1000 * numbers(137, 6)}],
     [
         Mistake(
@@ -74,6 +79,33 @@ STANDARDIZE = Exercise(
             "Do not add a small number to the spread: replace a spread of 0 by 1.",
             sign=lambda got, want: 1e5 < np.abs(got).max() < np.inf,
             name="divided a constant column by a tiny number",
+        ),
+        Mistake(
+            lambda F, T: (F - T.mean(axis=0)) / np.maximum(T.std(axis=0), 1),
+            "you replace every standard deviation below 1. Replace only those that are 0.",
+            name="replaced small standard deviations",
+        ),
+        Mistake(
+            lambda F, T: standardize(F, T) if T.std(axis=0).all() else F - T.mean(axis=0),
+            "one constant column stops all the others from being scaled. Treat each column by "
+            "itself.",
+            name="let a constant column affect the others",
+        ),
+        Mistake(
+            lambda F, T: np.where(T.std(axis=0) == 0, 0, standardize(F, T)),
+            "you set a constant column to 0. Subtract its mean as usual, and divide by 1.",
+            name="did not centre a constant column",
+        ),
+        Mistake(
+            lambda F, T: np.where(T.std(axis=0) == 0, F, standardize(F, T)),
+            "you leave a constant column as it is. Its mean must still be subtracted.",
+            name="did not centre a constant column",
+        ),
+        Mistake(
+            lambda F, T: (F - T.min(axis=0)) / np.ptp(T, axis=0),
+            "you scale by the minimum and the range. Standardisation uses the mean and standard "
+            "deviation.",
+            name="scaled to the unit range",
         ),
     ],
     forbidden=[standardize, mean_and_std],
@@ -122,6 +154,22 @@ SHRINK_FACTOR = Exercise(
             "your curvatures are {X.shape[0]} times too large. H is a mean over the rows.",
             name="summed where they should average",
         ),
+        Mistake(
+            lambda X, rate: 1 - rate * curvatures(X).max(),
+            "that is the factor of the largest eigenvalue alone. Compare the sizes of all the "
+            "factors.",
+            name="used only the sharpest direction",
+        ),
+        Mistake(
+            lambda X, rate: shrink_factor(X.T @ X / len(X), rate),
+            "you give `curvatures` the Hessian. It takes X, and builds the Hessian itself.",
+            name="built the Hessian twice",
+        ),
+        Mistake(
+            lambda X, rate: np.abs(1 - rate * curvatures(X)).mean(),
+            "you average the factors. In the end, only the slowest direction matters.",
+            name="averaged the factors",
+        ),
     ],
 )
 
@@ -160,6 +208,21 @@ FROM_UNIT_RANGE = Exercise(
             lambda t, low, high: from_unit_range(t, low, low + 1 / (high - low)),
             "you multiply the weights by the range. Put the formula for u into the model.",
             name="multiplied by the range",
+        ),
+        Mistake(
+            lambda t, low, high: np.append(from_unit_range(t, low, high)[0], t[1:]),
+            "the bias is right, but you return the old weights.",
+            name="returned the old weights",
+        ),
+        Mistake(
+            lambda t, low, high: np.append(t[0] - t[1:] / (high - low) * low, t[1:] / (high - low)),
+            "you return a bias for each feature. There is one bias, so add up their corrections.",
+            name="did not add up the entries",
+        ),
+        Mistake(
+            lambda t, low, high: np.append(t[0] + t[1:] @ low, t[1:] * (high - low)),
+            "you convert in the other direction: those parameters would be for scaled features.",
+            name="converted the wrong way",
         ),
     ],
 )

@@ -1,5 +1,6 @@
 """Problem set 03: batches, the stochastic loop and schedules."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -33,7 +34,34 @@ def facts(function: Callable, m: int, size: int, rng: np.random.Generator) -> di
         found["mixed"] = rows != sorted(rows) and not neighbours
         found["same seed, same order"] = first == again
         found["new seed, new order"] = first != other
+        found["fair"] = _mixes_all_rows(function, m, size)
+    if m >= 20 and size == 1:
+        found["fair"] &= _favours_no_order(function)
     return found
+
+
+def _epochs(function: Callable, m: int, size: int, count: int) -> list[list[list[int]]]:
+    return [_rows(function(m, size, np.random.default_rng(seed))) for seed in range(count)]
+
+
+def _mixes_all_rows(function: Callable, m: int, size: int) -> bool:
+    """Does every row come both early and late, and does row 0 share a batch with many others?"""
+    early: set[int] = set()
+    late: set[int] = set()
+    companions: set[int] = set()
+    for batches in _epochs(function, m, size, 50):  # a fair shuffle fails once in 10**10
+        half = len(batches) // 2
+        early.update(*batches[:half])
+        late.update(*batches[half:])
+        companions.update(*[batch for batch in batches if 0 in batch])
+    return len(early) == len(late) == m and (size == 1 or len(companions) > m / 2)
+
+
+def _favours_no_order(function: Callable) -> bool:
+    """A chi-squared test: is each of the 24 orders of four rows drawn about 10 times in 240?"""
+    counts = Counter(str(batches) for batches in _epochs(function, 4, 1, 240))
+    chi_squared = sum(count**2 / 10 for count in counts.values()) - 240
+    return chi_squared < 90  # it is 23 on average for a fair shuffle
 
 
 def _rows(batches: Any) -> list[list[int]]:
@@ -80,8 +108,14 @@ MINIBATCHES = Exercise(
             lambda m, size, rng: cut(rng.permutation(m), size, m - size + 1),
             "with {m} rows in batches of {batch_size}, some rows are lost. "
             "What becomes of those left over at the end?",
-            sign=lambda got, _: got["rows missing"] > 0,
+            sign=lambda got, want: got["batch sizes"] == want["batch sizes"][:-1],
             name="lost the short last batch",
+        ),
+        Mistake(
+            lambda m, size, rng: [rng.permutation(m)[:size]],
+            "some examples are in no batch. Where does each slice start, and where does it end?",
+            sign=lambda got, _: got["rows missing"] > 0,
+            name="left examples out",
         ),
         Mistake(
             lambda m, size, rng: cut(rng.permutation(m), size, m + 1),
@@ -94,7 +128,7 @@ MINIBATCHES = Exercise(
             "every row is there, but the batches are the wrong sizes. All but the last should "
             "hold exactly {batch_size} rows. Did you mix up their size and their number?",
             sign=lambda got, want: got["batch sizes"] != want["batch sizes"],
-            name="mixed up the size and the number of batches",
+            name="made batches of the wrong size",
         ),
         Mistake(
             lambda m, size, rng: cut(np.arange(m), size),
@@ -113,6 +147,13 @@ MINIBATCHES = Exercise(
             "every epoch would get the same order. Do you set a seed of your own inside?",
             sign=lambda got, _: not got.get("new seed, new order", True),
             name="set a seed inside",
+        ),
+        Mistake(
+            lambda m, size, rng: cut(np.append(0, 1 + rng.permutation(m - 1)), size),
+            "your order is only partly random. Every order of the examples should be as likely "
+            "as any other.",
+            sign=lambda got, _: not got.get("fair", True),
+            name="shuffled unfairly",
         ),
     ],
     observe=facts,
@@ -164,6 +205,22 @@ COSINE_RATE = Exercise(
             lambda e, r, n: cosine_rate(e / np.pi, r, n),
             "your rate hardly falls. What angle, in radians, should the last epoch reach?",
             name="left out pi",
+        ),
+        Mistake(
+            lambda e, r, n: r * (1 - e / n),
+            "your learning rate falls in a straight line. It should start and end level, like a "
+            "cosine.",
+            name="used a straight line",
+        ),
+        Mistake(
+            lambda e, r, n: r * (1 + np.cos(180 * e / n)) / 2,
+            "your angle is in degrees, but `cos` takes radians.",
+            name="used degrees",
+        ),
+        Mistake(
+            lambda e, r, n: r * np.cos(np.pi * e / n) / 2 + 1 / 2,
+            "only the cosine is scaled by `first_rate`. The whole curve should be.",
+            name="put brackets in the wrong place",
         ),
     ],
 )
@@ -218,6 +275,30 @@ def shuffles_only_X(theta: Array, X: Array, y: Array, rates: list, size: int, rn
         for rows, targets in zip(cut(rng.permutation(len(y)), size), cut(y, size)):
             theta = theta - rate * half_mse_gradient(theta, X[rows], targets)
     return theta
+
+
+def shuffles_in_place(theta: Array, X: Array, y: Array, rates: list, size: int, rng: Any) -> Array:
+    order = np.arange(len(y))
+
+    def batches(m: int, size: int, rng: Any) -> list[Array]:
+        rng.shuffle(order)
+        return cut(order, size)
+
+    return with_batches(batches)(theta, X, y, rates, size, rng)
+
+
+def shuffled_afresh(m: int, size: int, rng: np.random.Generator) -> list[Array]:
+    return [rng.permutation(m)[first : first + size] for first in range(0, m, size)]
+
+
+def overlapping(starts: Callable[[int, int], range]) -> Callable:
+    """A wrong loop, whose batches begin at `starts(m, batch_size)`."""
+
+    def batches(m: int, size: int, rng: np.random.Generator) -> list[Array]:
+        order = rng.permutation(m)
+        return [order[first : first + size] for first in starts(m, size)]
+
+    return with_batches(batches)
 
 
 SGD_LOOP = Exercise(
@@ -278,6 +359,60 @@ SGD_LOOP = Exercise(
             with_batches(lambda m, size, rng: [np.arange(m) for _ in range(0, m, size)]),
             "every update uses all the rows. Give the gradient only the rows of this batch.",
             name="used all the rows in every update",
+        ),
+        Mistake(
+            shuffles_in_place,
+            "each epoch shuffles the order of the epoch before. That is sound, but to match our "
+            "numbers, draw an order of the original examples each time.",
+            name="shuffled the previous order",
+        ),
+        Mistake(
+            with_batches(shuffled_afresh),
+            "you draw a new order for each batch, so examples are repeated or missed. Draw one "
+            "for each epoch.",
+            name="shuffled for each batch",
+        ),
+        Mistake(
+            with_batches(lambda m, size, rng: [rng.choice(m, size) for _ in range(0, m, size)]),
+            "you draw each batch at random, so examples are repeated or missed. Cut up one "
+            "permutation.",
+            name="sampled with replacement",
+        ),
+        Mistake(
+            overlapping(lambda m, size: range(m)),
+            "your batches overlap: each starts one example after the last. How far should the "
+            "start move?",
+            name="let the batches overlap",
+        ),
+        Mistake(
+            overlapping(lambda m, size: range(m // size)),
+            "you use a batch's number as the place where it starts. Where does the second batch "
+            "start?",
+            name="let the batches overlap",
+        ),
+        Mistake(
+            with_batches(
+                lambda m, size, rng: np.array_split(rng.permutation(m), len(range(0, m, size)))
+            ),
+            "you share the examples out evenly. All but the last batch should have exactly "
+            "`batch_size`.",
+            name="made batches of the wrong size",
+        ),
+        Mistake(
+            with_batches(lambda m, size, rng: [rng.permutation(m)[:size]]),
+            "you use only the first batch of each epoch. Update once for every batch.",
+            name="updated once in each epoch",
+        ),
+        Mistake(
+            with_batches(lambda m, size, rng: [rng.permutation(m)]),
+            "you make one update in each epoch, with all the examples. Cut them into batches.",
+            name="updated once in each epoch",
+        ),
+        Mistake(
+            with_steps_times(lambda rows, size, m: rows / m),
+            "you divide a batch's total by the number of all the examples. Use the mean over the "
+            "batch.",
+            name="divided by the wrong number",
         ),
     ],
     forbidden=[steps],

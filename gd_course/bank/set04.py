@@ -65,7 +65,7 @@ SOFTMAX = Exercise(
             "your rows do not add up to 1. Each needs dividing by its own total: check the `axis` "
             "and the `keepdims` of your sum.",
             sign=lambda got, _: np.isfinite(got).all() and not np.allclose(got.sum(axis=1), 1),
-            name="summed along the wrong axis",
+            name="returned rows that do not add up to 1",
         ),
     ],
     forbidden=[softmax],
@@ -162,6 +162,13 @@ WEIGHTED_GRADIENT = Exercise(
             "added up.",
             name="weighted after averaging",
         ),
+        Mistake(
+            lambda t, X, Y, w: (
+                X.T @ ((softmax(X @ t) @ w)[:, None] * (softmax(X @ t) - Y)) / len(X)
+            ),
+            "you choose each example's weight with P. Its true class is in Y.",
+            name="weighted by the predicted class",
+        ),
     ],
 )
 
@@ -172,6 +179,10 @@ def sigmoid(logits: Array) -> Array:
 
 def logistic_gradient(w: Array, X: Array, y: Array) -> Array:
     return X.T @ (sigmoid(X @ w) - y) / len(y)
+
+
+def slope(logits: Array) -> Array:
+    return sigmoid(logits) * (1 - sigmoid(logits))
 
 
 LOGISTIC_GRADIENT = Exercise(
@@ -199,6 +210,31 @@ LOGISTIC_GRADIENT = Exercise(
             lambda w, X, y: X.T @ (softmax(X @ w) - y) / len(y),
             "your probabilities add up to 1 across the rows. Each row needs its own sigmoid.",
             name="took softmax across the rows",
+        ),
+        Mistake(
+            lambda w, X, y: X.T @ ((sigmoid(X @ w) - y) * slope(X @ w)) / len(y),
+            "you have a factor p (1 - p) too many. For this loss, it cancels on paper.",
+            name="applied the sigmoid's derivative twice",
+        ),
+        Mistake(
+            lambda w, X, y: X.T @ ((sigmoid(X @ w) - y) / slope(X @ w)) / len(y),
+            "you use the derivative for p. The chain rule must also pass through the sigmoid.",
+            name="left out the sigmoid's derivative",
+        ),
+        Mistake(
+            lambda w, X, y: sigmoid(X @ w) - y,
+            "that is the derivative for each logit. The chain rule must take it on to `w`.",
+            name="did not multiply by the features",
+        ),
+        Mistake(
+            lambda w, X, y: np.mean(sigmoid(X @ w) - y),
+            "that is only the bias's derivative. Each weight's also involves its own feature.",
+            name="did not multiply by the features",
+        ),
+        Mistake(
+            lambda w, X, y: np.mean(np.logaddexp(0, X @ w) - y * (X @ w)),
+            "that is the loss. Return its gradient.",
+            name="used the function in place of its derivative",
         ),
     ],
 )
@@ -235,7 +271,23 @@ CONFUSION_COUNTS = Exercise(
         Mistake(
             lambda a, p, k: confusion_counts(a, p, max(*a, *p) + 1),
             "the table needs {n_classes} rows and columns, even when a class is absent.",
-            name="took the width from the largest label",
+            name="left out absent classes",
+        ),
+        Mistake(
+            lambda a, p, k: np.roll(confusion_counts(a, p, k), -1, axis=(0, 1)),
+            "each count is one row and one column too early. The classes are numbered from 0.",
+            name="counted classes from 1",
+        ),
+        Mistake(
+            lambda a, p, k: np.outer(np.bincount(a, minlength=k), np.bincount(p, minlength=k)),
+            "you pair every actual class with every prediction. One loop should go through both "
+            "together.",
+            name="paired every example with every other",
+        ),
+        Mistake(
+            lambda a, p, k: confusion_counts(a[range(k)], p[range(k)], k),
+            "you count only the first `n_classes` examples. What should your loop run over?",
+            name="looped over the classes",
         ),
     ],
 )

@@ -92,6 +92,11 @@ CROSS_ENTROPY = Exercise(
             sign=lambda got, want: want > 100 and got < 0.9 * want,
             name="put a ceiling on the loss",
         ),
+        Mistake(
+            lambda t, X, Y, l2=0: len(X) * cross_entropy(t, X, Y) + l2_penalty(t, l2),
+            "you add up the examples' losses. Take their mean.",
+            name="summed where they should average",
+        ),
     ],
     forbidden=[cross_entropy],
 )
@@ -125,6 +130,13 @@ CROSS_ENTROPY_GRADIENT = Exercise(
             OVERFLOW,
             name="let exp overflow",
         ),
+        Mistake(
+            lambda t, X, Y, l2=0: (
+                len(X) * cross_entropy_gradient(t, X, Y) + l2_penalty_gradient(t, l2)
+            ),
+            "you add up the examples' gradients. Take their mean.",
+            name="summed where they should average",
+        ),
     ],
     forbidden=[cross_entropy_gradient],
 )
@@ -140,9 +152,9 @@ def stop_after_rises(losses: Sequence[float], patience: int) -> tuple[int, int]:
     return epoch, int(np.argmin(losses[: epoch + 1]))
 
 
-def stop_past_the_end(losses: Sequence[float], patience: int) -> tuple[int, int]:
+def stop_past_the_end(losses: Sequence[float], patience: int, margin: float = 0) -> tuple[int, int]:
     """A mistake: the number of epochs stands in for the last one."""
-    stop, best = early_stop(losses, patience)
+    stop, best = stop_with_margin(losses, patience, margin)
     return stop if stop - best == patience else len(losses), best
 
 
@@ -270,6 +282,16 @@ EARLY_STOP = Exercise(
 )
 
 
+def keeps_the_lowest(losses: Sequence[float], patience: int, margin: float) -> tuple[int, int]:
+    stop, _ = stop_with_margin(losses, patience, margin)
+    return stop, int(np.argmin(losses[: stop + 1]))
+
+
+def returns_the_loss(losses: Sequence[float], patience: int, margin: float) -> tuple[int, float]:
+    stop, best = stop_with_margin(losses, patience, margin)
+    return stop, losses[best]
+
+
 STOP_WITH_MARGIN = Exercise(
     "stop_with_margin",
     stop_with_margin,
@@ -327,6 +349,43 @@ STOP_WITH_MARGIN = Exercise(
             sign=lambda got, want: got[1] <= 0 and want[1] == 60,
             name="started from a fixed best loss",
         ),
+        Mistake(
+            stop_past_the_end,
+            "when patience never runs out, you stop one past the end. Which epoch is the last?",
+            name="stopped one past the end",
+        ),
+        Mistake(
+            returns_the_loss,
+            "you return the best loss. Return the epoch in which it happened.",
+            name="returned the loss in place of the epoch",
+        ),
+        Mistake(
+            keeps_the_lowest,
+            "you keep the epoch with the lowest loss. Keep the last new best: small gains do not "
+            "count.",
+            name="kept the lowest loss",
+        ),
+        Mistake(
+            lambda v, p, margin: (stop_with_margin(v, p, margin)[0], np.argmin(v)),
+            "you keep the lowest loss of the whole list. Keep the last new best before the stop.",
+            name="kept the lowest loss",
+        ),
+        Mistake(
+            lambda v, p, margin: np.add(stop_with_margin(v, p, margin), 1),
+            "both your epochs are one too high. They are counted from 0.",
+            name="counted epochs from 1",
+        ),
+        Mistake(
+            new_best_if(lambda loss, earlier, best, margin: loss < earlier[0] - margin),
+            "you compare each loss with the first. What else should change when there is a new "
+            "best?",
+            name="never updated the best loss",
+        ),
+        Mistake(
+            new_best_if(lambda loss, earlier, best, margin: loss < best * (1 - margin)),
+            "you treat `margin` as a share of the best loss. It is an amount to subtract.",
+            name="used a relative margin",
+        ),
     ],
     parts=("stop", "best"),
 )
@@ -375,6 +434,12 @@ RIDGE_SOLUTION = Exercise(
             name="used the formula for a summed loss",
         ),
         Mistake(lambda X, y, l2: ridge_solution(X, y, -l2), REWARD, name="subtracted the penalty"),
+        Mistake(
+            lambda X, y, l2: solved(X, y, 2 * l2 * np.eye(X.shape[1])),
+            "your penalty is twice too strong, and it acts on the bias too. Differentiate it "
+            "again.",
+            name="penalised the biases",
+        ),
     ],
     forbidden=[steps],
 )

@@ -201,6 +201,26 @@ RMSPROP_STEP = Exercise(
             "you divide by the old average. Update it first.",
             name="divided by the old average",
         ),
+        Mistake(
+            rmsprop_keeping(lambda q, g, keep: keep * q + g**2),
+            "you add the whole of the square. Its share is what is left after `keep`.",
+            name="left out a share of the average",
+        ),
+        Mistake(
+            rmsprop_keeping(lambda q, g, keep: q + (1 - keep) * g**2),
+            "you keep the whole of the old average. Keep only the share `keep`.",
+            name="left out a share of the average",
+        ),
+        Mistake(
+            rmsprop_keeping(lambda q, g, keep: keep * q + 1 - keep * g**2),
+            "your average is missing the brackets round `1 - keep`.",
+            name="left out the brackets",
+        ),
+        Mistake(
+            rmsprop_keeping(lambda q, g, keep: keep * q + (1 - keep) * g),
+            "you average the gradient itself. `q` is the average of its square.",
+            name="left out a square",
+        ),
     ],
     parts=("theta", "q"),
 )
@@ -211,7 +231,7 @@ def clip_gradient(g: Array, longest: float) -> Array:
     return g if length <= longest else g * longest / length
 
 
-def clipping_by(length: Callable[[Array], float]) -> Callable:
+def clipping_by(length: Callable) -> Callable:
     """A wrong answer, which measures the gradient in another way."""
     return lambda g, longest: g * longest / max(length(g), longest)
 
@@ -249,6 +269,55 @@ CLIP_GRADIENT = Exercise(
             clipping_by(lambda g: np.abs(g).max()),
             "you use the largest entry as the length. Use the root of the sum of the squares.",
             name="used the largest entry as the length",
+        ),
+        Mistake(
+            clipping_by(lambda g: np.abs(g).sum()),
+            "you add up the sizes of the entries. Take the root once, after you add up the "
+            "squares.",
+            name="used another norm",
+        ),
+        Mistake(
+            clipping_by(lambda g: np.linalg.norm(g, 2)),
+            "right for a vector. For a matrix, `np.linalg.norm(g, 2)` is another norm: leave out "
+            "the second argument.",
+            name="used another norm",
+        ),
+        Mistake(
+            clipping_by(lambda g: abs(g.sum())),
+            "you add up the entries before you square. Square each one first.",
+            name="added before squaring",
+        ),
+        Mistake(
+            clipping_by(len),
+            "`len` counts the entries. The norm is the root of the sum of their squares.",
+            name="used len for the norm",
+        ),
+        Mistake(
+            lambda g, longest: g * longest / np.maximum(np.linalg.norm(g, axis=0), longest),
+            "you clip each column by itself. The whole matrix has one norm.",
+            name="clipped each row or column",
+        ),
+        Mistake(
+            lambda g, longest: (
+                g * longest / np.maximum(np.linalg.norm(g, axis=-1, keepdims=True), longest)
+            ),
+            "you clip each row by itself. The whole matrix has one norm.",
+            name="clipped each row or column",
+        ),
+        Mistake(
+            lambda g, longest: g * max(np.linalg.norm(g) / longest, 1),
+            "you make a long gradient longer. Is your fraction upside down?",
+            name="divided the wrong way round",
+        ),
+        Mistake(
+            lambda g, longest: g if np.linalg.norm(g) <= longest else g / longest,
+            "you divide by `longest`. Divide by the norm to get length 1, and then scale that.",
+            name="divided by the wrong number",
+        ),
+        Mistake(
+            lambda g, longest: g / np.linalg.norm(g) * min(np.linalg.norm(g), longest),
+            "right, until the gradient is zero. Then you divide 0 by 0.",
+            name="divided by a norm of zero",
         ),
     ],
 )

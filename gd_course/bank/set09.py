@@ -55,6 +55,42 @@ HINGE_FEATURES = Exercise(
             "leave out the column of ones. We add it later, with `add_bias`.",
             name="added a column of ones",
         ),
+        Mistake(
+            with_columns(np.maximum),
+            "you take the larger of x and the knot. A hinge is the larger of their difference "
+            "and 0.",
+            name="did not subtract the knot",
+        ),
+        Mistake(
+            with_columns(lambda x, knot: np.where(x > knot, x, 0)),
+            "your columns jump at the knot. To its right, each should be x minus the knot.",
+            name="did not subtract the knot",
+        ),
+        Mistake(
+            with_columns(lambda x, knot: np.abs(x - knot)),
+            "your columns grow on both sides of the knot. Each should be 0 to its left.",
+            name="used abs for a hinge",
+        ),
+        Mistake(
+            with_columns(lambda x, knot: np.maximum(x, 0) - knot),
+            "you subtract the knot after you take the maximum. Subtract it first.",
+            name="put brackets in the wrong place",
+        ),
+        Mistake(
+            lambda x, knots: np.column_stack([np.ones(len(x)), hinge_features(x, knots)[:, 1:]]),
+            "your first column is all ones. It should be x itself.",
+            name="left out x",
+        ),
+        Mistake(
+            lambda x, knots: np.column_stack([np.zeros(len(x)), hinge_features(x, knots)[:, 1:]]),
+            "your first column is all zeros. It should be x itself.",
+            name="left out x",
+        ),
+        Mistake(
+            lambda x, knots: np.roll(hinge_features(x, knots), -1, axis=1),
+            "x is your last column. It should be the first.",
+            name="put x last",
+        ),
     ],
 )
 
@@ -72,7 +108,7 @@ def residuals(X: Array, y: Array) -> Array:
 LEAVE_ONE_OUT = Exercise(
     "leave_one_out",
     leave_one_out,
-    [{"X": add_bias(numbers(m, n)), "y": numbers(m)} for m, n in [(4, 1), (7, 2), (5, 0), (23, 4)]],
+    [{"X": add_bias(numbers(m, n)), "y": numbers(m)} for m, n in [(4, 1), (7, 2), (5, 1), (23, 4)]],
     [
         Mistake(
             lambda X, y: np.mean((X @ np.linalg.lstsq(X, y)[0] - y) ** 2),
@@ -93,6 +129,40 @@ LEAVE_ONE_OUT = Exercise(
             lambda X, y: np.mean(np.diag(residuals(X, y))),
             "errors above and below are cancelling. Square each one.",
             name="did not square the errors",
+        ),
+        Mistake(
+            lambda X, y: np.mean(np.abs(np.diag(residuals(X, y)))),
+            "you average the sizes of the errors. Average their squares.",
+            name="left out a square",
+        ),
+        Mistake(
+            lambda X, y: np.mean(np.diag(residuals(X, y))) ** 2,
+            "you square the mean error, so errors above and below cancel. Square each one first.",
+            name="averaged before squaring",
+        ),
+        Mistake(
+            lambda X, y: np.var(np.diag(residuals(X, y))),
+            "that is the variance of the errors, which subtracts their mean. Do not subtract it.",
+            name="took the variance",
+        ),
+        Mistake(
+            lambda X, y: np.mean(residuals(X, y)[0] ** 2),
+            "every fit leaves out the first example. Each should leave out the one that it is "
+            "tested on.",
+            name="always left out the same example",
+        ),
+        Mistake(
+            lambda X, y: np.mean(residuals(X, y)[-1] ** 2),
+            "every example is tested on the fit that leaves out the last one. Each needs its own "
+            "fit.",
+            name="always left out the same example",
+        ),
+        Mistake(
+            lambda X, y: np.mean(
+                [(X[i] @ np.linalg.lstsq(X[:i], y[:i])[0] - y[i]) ** 2 for i in range(len(y))]
+            ),
+            "you fit only on the examples before the one that you test. Use those after it too.",
+            name="trained only on earlier examples",
         ),
     ],
 )
@@ -115,6 +185,20 @@ def good_models(errors: Array, margin: float | Array) -> Array:
     return np.flatnonzero(means <= means.min() + margin)
 
 
+# Each model has a spread of its own, so that wrong margins can be told apart.
+UNEVEN_FOLDS = [
+    [
+        [8.9, 4.2, 6.9, 7.3, 9.7, 5.9, 3.9, 4.3, 6.3],
+        [5.9, 9.0, 5.9, 5.7, 4.1, 3.7, 7.8, 5.3, 3.3],
+        [12.2, 7.8, 5.8, 4.3, 2.7, 6.3, 3.7, 5.5, 6.6],
+    ],
+    [
+        [9.2, 7.1, 6.8, 6.5, 5.7, 4.1, 3.9, 8.1, 5.0],
+        [8.5, 7.1, 7.0, 4.9, 5.2, 5.9, 5.5, 4.2, 5.7],
+        [9.3, 6.8, 4.8, 6.0, 5.6, 5.9, 6.0, 2.7, 5.4],
+    ],
+]
+
 SIMPLEST_GOOD_MODEL = Exercise(
     "simplest_good_model",
     simplest_good_model,
@@ -122,10 +206,8 @@ SIMPLEST_GOOD_MODEL = Exercise(
         {"errors": np.array(means)[:, None] + np.array(folds)}
         for means, folds in [
             ([9, 5.7, 5.3, 5, 5.2], [-1, 1, -1, 1]),
-            ([8, 4.5, 3.6, 3, 3.4, 3.5, 9], [-2, 2, 2, -2]),
             ([2, 5, 6], [-1, 0, 1]),
             ([7, 6, 3], [1, -1]),
-            ([9, 8, 7, 6, 5.5, 5.6, 7, 8, 5], [-1, 1]),
         ]
     ]
     + [
@@ -135,7 +217,8 @@ SIMPLEST_GOOD_MODEL = Exercise(
             [[9, 9], [6, 6], [5.5, 5.5], [5, 5]],  # a margin of zero
             [[30, 30, 30], [8, 8, 8], [6, 6, 6], [5.3, 5.3, 5.3], [4, 5, 6]],
         ]
-    ],
+    ]
+    + [{"errors": np.array(folds).T} for folds in UNEVEN_FOLDS],
     [
         Mistake(
             lambda errors: errors.mean(axis=1).argmin(),
@@ -167,6 +250,27 @@ SIMPLEST_GOOD_MODEL = Exercise(
             lambda errors: simplest_good_model(errors.T),
             "you take a mean for each fold. Take one for each model, along its row.",
             name="averaged along the wrong axis",
+        ),
+        Mistake(
+            lambda e: good_models(e, e.mean(axis=1).std() / np.sqrt(e.shape[1]))[0],
+            "you take the standard deviation of the models' means. Use the best model's own folds.",
+            name="used the spread of the means",
+        ),
+        Mistake(
+            lambda e: good_models(e, e.std(axis=1) / np.sqrt(e.shape[1]))[0],
+            "you give each model its own standard error. Use the best model's for all of them.",
+            name="used each model's own standard error",
+        ),
+        Mistake(
+            lambda e: good_models(e, best_row(e).std(ddof=1) / np.sqrt(e.shape[1]))[0],
+            "your standard deviation divides by one less than the number of folds. Use a plain "
+            "`.std()`.",
+            name="divided by m - 1",
+        ),
+        Mistake(
+            lambda e: e.mean(axis=1)[simplest_good_model(e)],
+            "you return the model's mean error. Return the number of its row.",
+            name="returned the value in place of its index",
         ),
     ],
 )

@@ -30,6 +30,16 @@ SIGMOID_PULL = Exercise(
             "you multiply by the sigmoid itself. Multiply by its derivative.",
             name="used the function in place of its derivative",
         ),
+        Mistake(
+            lambda x, g: g * (1 - sigmoid(x)),
+            "your derivative is 1 - p. It has another factor.",
+            name="left out a term or a factor",
+        ),
+        Mistake(
+            lambda x, g: g * (1 - sigmoid(x) ** 2),
+            "that is the form of tanh's derivative. The sigmoid's is p (1 - p).",
+            name="used the derivative of tanh",
+        ),
     ],
 )
 
@@ -62,6 +72,27 @@ DIVIDE_PULLS = Exercise(
             lambda a, b, g: (g / b, np.sum(-g * a / b)),
             "b's gradient is nearly right. Differentiate 1/b again: what is its power?",
             name="left out the square",
+        ),
+        Mistake(
+            lambda a, b, g: (g / b, -g.sum() * a.sum() / b**2),
+            "you add up `g` and `a` separately. Multiply them entry by entry, and then add up.",
+            name="added before multiplying",
+        ),
+        Mistake(
+            lambda a, b, g: (g / b, g * a / b**2),
+            "b's gradient has two slips. It must be one number, and what is the derivative of 1/b?",
+            name="did not undo broadcasting",
+        ),
+        Mistake(
+            lambda a, b, g: (g / b, np.sum(-g * a / b**2, axis=0)),
+            "right for a vector. For a matrix, add up over every axis, so that b's gradient is "
+            "one number.",
+            name="did not undo broadcasting",
+        ),
+        Mistake(
+            lambda a, b, g: (g / b, np.sum(g * a)),
+            "that would be b's gradient for `a * b`. What is the derivative of 1/b?",
+            name="used the rule for a product",
         ),
     ],
     parts=("for_a", "for_b"),
@@ -101,6 +132,23 @@ PICK_PULL = Exercise(
             lambda x, rows, g: pick_pull(x, rows, g) * x,
             "the values in x do not matter here. Picking only copies, so its derivative is 1.",
             name="multiplied by the values",
+        ),
+        Mistake(
+            lambda x, rows, g: x + pick_pull(x, rows, g),
+            "you add the gradient to x itself. Start from zeros.",
+            name="started from the values",
+        ),
+        Mistake(
+            lambda x, rows, g: np.bincount(rows, g),
+            "your gradient ends at the last entry that is picked. It must be as long as x.",
+            name="took the length from the largest index",
+        ),
+        Mistake(
+            lambda x, rows, g: (
+                pick_pull(x, rows, g) / np.maximum(np.bincount(rows, minlength=len(x)), 1)
+            ),
+            "you average the gradients of an entry that is picked twice. They add up.",
+            name="averaged where they should sum",
         ),
     ],
 )

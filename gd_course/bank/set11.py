@@ -40,6 +40,42 @@ COUNT_PARAMETERS = Exercise(
             "you count one bias for each layer. Each unit has its own.",
             name="counted one bias for each layer",
         ),
+        Mistake(
+            lambda sizes: count_weights(sizes) + sum(sizes),
+            "you give biases to the input layer too. The features have none.",
+            name="gave biases to the inputs",
+        ),
+        Mistake(
+            lambda sizes: count_parameters(sizes) - sizes[-1],
+            "you leave out the last layer's biases. Each class has one too.",
+            name="forgot the biases",
+        ),
+        Mistake(
+            lambda sizes: count_weights([size + 1 for size in sizes]),
+            "you add 1 to both widths. The bias is one more input, but not one more output.",
+            name="counted the bias as a unit",
+        ),
+        Mistake(
+            sum,
+            "you count the units. Each unit has a weight for every unit of the layer before.",
+            name="counted the units",
+        ),
+        Mistake(
+            lambda sizes: sum(sizes[1:]),
+            "you count only the biases. Each unit also has a weight for each of its inputs.",
+            name="counted the units",
+        ),
+        Mistake(
+            np.prod,
+            "you multiply all the widths together. Weights join only neighbouring layers.",
+            name="multiplied all the widths",
+        ),
+        Mistake(
+            lambda sizes: np.prod(sizes) + sum(sizes[1:]),
+            "the biases are right, but weights join only neighbouring layers. Count each pair, "
+            "and add.",
+            name="multiplied all the widths",
+        ),
     ],
 )
 
@@ -64,6 +100,20 @@ def with_hidden_layers(layer: Callable[[Array, Array, Array], Array]) -> Callabl
         return deep_scores(X, layers[-1:])
 
     return network
+
+
+def only_one_relu(X: Array, layers: list) -> Array:
+    W, b = layers[0]
+    X = relu(X @ W + b)
+    for W, b in layers[1:]:
+        X = X @ W + b
+    return X
+
+
+def stops_at_the_hidden_layer(X: Array, layers: list) -> Array:
+    for W, b in layers[:-1]:
+        X = relu(X @ W + b)
+    return X
 
 
 DEEP_SCORES = Exercise(
@@ -107,6 +157,42 @@ DEEP_SCORES = Exercise(
             "those are the probabilities. Return the scores, before softmax.",
             name="returned probabilities",
         ),
+        Mistake(
+            with_hidden_layers(lambda X, W, b: relu(X @ W) + b),
+            "you add the bias after relu. Add it before.",
+            name="added the bias after the activation",
+        ),
+        Mistake(
+            with_hidden_layers(lambda X, W, b: relu(X) @ W + b),
+            "you apply relu to a hidden layer's input. Apply it to its output.",
+            name="applied relu in the wrong place",
+        ),
+        Mistake(
+            lambda X, layers: deep_scores(relu(X), layers),
+            "you apply relu to the features too. Apply it only after each hidden layer.",
+            name="applied relu in the wrong place",
+        ),
+        Mistake(
+            only_one_relu,
+            "you apply relu after the first layer, and no other. It comes after every layer but "
+            "the last.",
+            name="applied relu in the wrong place",
+        ),
+        Mistake(
+            stops_at_the_hidden_layer,
+            "you return the last hidden layer. One more layer turns it into the logits.",
+            name="left out the last layer",
+        ),
+        Mistake(
+            lambda X, layers: deep_scores(X, [*layers[:-1], (layers[-1][0], 0)]),
+            "you leave out the last layer's bias.",
+            name="forgot the biases",
+        ),
+        Mistake(
+            lambda X, layers: deep_scores(X, layers).argmax(axis=1),
+            "those are the predicted classes. Return the logits.",
+            name="returned the classes",
+        ),
     ],
 )
 
@@ -137,6 +223,31 @@ FIRST_LAYER_GRADIENT = Exercise(
             lambda X, H, W2, G: first_layer_gradient(X, H, W2, G) / len(X),
             "you divide by the number of rows, but `G` already includes that.",
             name="divided by the rows twice",
+        ),
+        Mistake(
+            lambda X, H, W2, G: X.T @ (G @ W2.T * (H > 0)),
+            "that is relu's derivative. This network uses tanh.",
+            name="used the derivative of relu",
+        ),
+        Mistake(
+            lambda X, H, W2, G: X.T @ (G @ W2.T * H),
+            "you multiply by tanh itself. Multiply by its derivative.",
+            name="used the function in place of its derivative",
+        ),
+        Mistake(
+            lambda X, H, W2, G: G @ W2.T * (1 - H**2),
+            "that is the gradient just before tanh. It still has to pass back through `X @`.",
+            name="stopped one step early",
+        ),
+        Mistake(
+            lambda X, H, W2, G: (G @ W2.T * (1 - H**2)).sum(axis=0),
+            "that is the gradient for `b1`. Return the one for `W1`.",
+            name="returned another parameter's gradient",
+        ),
+        Mistake(
+            lambda X, H, W2, G: H.T @ G,
+            "that is the gradient for `W2`. Return the one for `W1`.",
+            name="returned another parameter's gradient",
         ),
     ],
 )

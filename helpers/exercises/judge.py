@@ -29,7 +29,10 @@ GENERAL = [  # the first that fits is given, so those that say most about the ca
     relations.changed_argument,
     dependence.ignored_rows,
     slips.formula_slip,
+    mistakes.declared_mistake_mostly,
+    mistakes.declared_mistake_and_a_factor,
 ]
+EDITS = [slips.structure_slip, slips.mix_up, slips.formula_slip]  # these need no numbers
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,7 +102,8 @@ def _explain(evidence: Evidence) -> Fault:
         order = _("return {count} values, in this order: {parts}.")
         return Fault(order.format(count=len(parts), parts=", ".join(parts)), WRONG_SHAPE)
     else:
-        fault = _diagnose(evidence, GENERAL) or _symptom(evidence)
+        diagnoses = EDITS if evidence.exercise.observe else GENERAL
+        fault = _diagnose(evidence, diagnoses) or _symptom(evidence)
         details = "\n" + _("The smallest input that fails:") + inputs + _both_answers(evidence)
     note = dependence.global_variables(evidence.function)
     return Fault(f"{fault}{note}{details}", fault.name, f"{fault.hint}{note}")
@@ -108,7 +112,7 @@ def _explain(evidence: Evidence) -> Fault:
 def _with_its_cause(fault: Fault, evidence: Evidence) -> Fault:
     """An error says what happened. Add why, if that can be found."""
     if isinstance(fault, Crash):
-        if cause := _diagnose(evidence, [slips.structure_slip, slips.mix_up, slips.formula_slip]):
+        if cause := _diagnose(evidence, EDITS):
             note = "\n" + _("The likely cause: {hint}").format(hint=cause)
             return Fault(f"{fault}{note}", cause.name, f"{fault.hint}{note}")
     return fault

@@ -3,25 +3,26 @@
 from helpers._course import _
 from helpers.exercises.calling import Fault
 from helpers.exercises.declaration import Mistake, fill
-from helpers.exercises.evidence import Evidence
+from helpers.exercises.evidence import Evidence, Trial
 from helpers.exercises.outcomes import Outcome, flat, same, shape, usable
+from helpers.exercises.relations import common_factor, sizes
 
 
 def declared_mistake(evidence: Evidence) -> Fault | None:
-    """The mistake whose example behaves most like the student's function."""
-    failed = evidence.failed
-    candidates = [
-        mistake
-        for mistake in evidence.exercise.mistakes
-        if not mistake.sign and same(failed.yours, evidence.run(mistake.example, failed.case))
-    ]
-    if not candidates:
-        return None
-    shares = [_agreement(evidence, mistake) for mistake in candidates]
-    best = max(shares)
-    # A second slip may show on a few inputs. But whole numbers and NaN often agree by chance.
-    enough = best > 1 / 2 if _has_fractions(failed.yours) else best == 1
-    return _told(candidates[shares.index(best)], evidence) if enough else None
+    """The function behaves just like a mistake's example."""
+    for mistake in _candidates(evidence):
+        if _agreement(evidence, mistake) == 1:
+            return _told(mistake, evidence)
+    return None
+
+
+def declared_mistake_mostly(evidence: Evidence) -> Fault | None:
+    """It does so on most inputs. A second slip, such as an overflow, may show on the others."""
+    if _has_fractions(evidence.failed.yours):  # whole numbers and NaN often agree by chance
+        for mistake in _candidates(evidence):
+            if _agreement(evidence, mistake) > 1 / 2:
+                return _told(mistake, evidence)
+    return None
 
 
 def declared_sign(evidence: Evidence) -> Fault | None:
@@ -35,14 +36,48 @@ def declared_sign(evidence: Evidence) -> Fault | None:
     return None
 
 
+def declared_mistake_and_a_factor(evidence: Evidence) -> Fault | None:
+    """A declared mistake, together with the commonest second slip: a wrong factor."""
+    if not _has_fractions(evidence.failed.yours):
+        return None
+    scales = [lambda case: 1, *(size for _code, size in sizes(evidence.failed.case))]
+    for mistake in evidence.exercise.mistakes:
+        if mistake.sign:
+            continue
+        trials = [
+            Trial(trial.case, evidence.run(mistake.example, trial.case), trial.yours)
+            for trial in evidence.trials
+        ]
+        trials = [trial for trial in trials if usable(trial.right) and usable(trial.yours)]
+        if len(trials) < 4 or trials[0].passed:
+            continue
+        if any(common_factor(trials, scale) for scale in scales):
+            fault = _told(mistake, evidence)
+            more = "\n" + _("There is a second slip too. Check what you multiply and divide by.")
+            return Fault(f"{fault}{more}", fault.name, f"{fault.hint}{more}")
+    return None
+
+
+def _candidates(evidence: Evidence) -> list[Mistake]:
+    """The mistakes that give the student's answer to the failed case."""
+    failed = evidence.failed
+    return [
+        mistake
+        for mistake in evidence.exercise.mistakes
+        if not mistake.sign and same(failed.yours, evidence.run(mistake.example, failed.case))
+    ]
+
+
 def _agreement(evidence: Evidence, mistake: Mistake) -> float:
     """Of the trials that either gets wrong, the share in which they give the same answer."""
     alike = []
     for trial in evidence.trials:
         wrong = evidence.run(mistake.example, trial.case)
-        both_right = trial.passed and same(wrong, trial.right)
-        if not both_right and not isinstance(wrong, Fault):
-            alike.append(same(trial.yours, wrong))
+        agree = same(trial.yours, wrong)
+        if agree and trial.passed:
+            continue
+        if agree or usable(wrong):  # the student may guard against a 0/0 that the example does not
+            alike.append(agree)
     return sum(alike) / max(len(alike), 1)
 
 

@@ -142,7 +142,7 @@ class WrongPart:
 def wrong_part(evidence: Evidence) -> WrongPart | None:
     """It holds only the trials that gave numbers. If they are too few, they prove nothing."""
     parts, trials = evidence.exercise.parts, [t for t in evidence.trials if usable(t.yours)]
-    if not usable(evidence.failed.yours) or len(trials) < 2 or evidence.exercise.observe:
+    if not usable(evidence.failed.yours) or len(trials) < 2:
         return None
     if parts and all(has_parts(t.yours, parts) for t in trials):
         split = {
@@ -186,12 +186,12 @@ def constant_multiple(evidence: Evidence) -> Fault | None:
     """The answer is the right one times a constant, or times the size of an argument."""
     if not (part := wrong_part(evidence)):
         return None
-    if factor := _factor(part.trials, lambda case: 1):
+    if factor := common_factor(part.trials, lambda case: 1):
         message = _(
             "{it} is always {factor} times the right one. Check the constants in your formula."
         )
         return Fault(message.format(it=part.title, factor=f"{factor:.4g}"), FACTOR)
-    for code, size in _sizes(evidence.failed.case):
+    for code, size in sizes(evidence.failed.case):
         if fault := _multiple_of_size(part, code, size):
             return fault
     return None
@@ -235,7 +235,7 @@ def _changing(name: str, change: Callable) -> Callable[[Case], Case]:
     return changed
 
 
-def _sizes(case: Case) -> Iterator[tuple[str, Callable[[Case], int]]]:
+def sizes(case: Case) -> Iterator[tuple[str, Callable[[Case], int]]]:
     """Each size of each argument: as code, and as a function of a case."""
 
     def measure(name: str, axis: int) -> Callable[[Case], int]:
@@ -258,8 +258,8 @@ def _multiple_of_size(part: WrongPart, code: str, size: Callable[[Case], int]) -
         hint = message.format(size=f"`{code}`", **fields)
         return Fault(message.format(size=size(part.trials[0].case), **fields), name, hint)
 
-    too_large = _factor(part.trials, size)
-    too_small = _factor(part.trials, lambda case: np.divide(1, size(case)))
+    too_large = common_factor(part.trials, size)
+    too_small = common_factor(part.trials, lambda case: np.divide(1, size(case)))
     if same(too_large, 1.0):
         message = _(
             "{it} is {size} times too large, a factor of `{code}`: did you sum where you should "
@@ -272,7 +272,7 @@ def _multiple_of_size(part: WrongPart, code: str, size: Callable[[Case], int]) -
             "should sum, or average twice?"
         )
         return told(message, AVERAGED)
-    one_short = _factor(part.trials, lambda case: np.divide(size(case), size(case) - 1))
+    one_short = common_factor(part.trials, lambda case: np.divide(size(case), size(case) - 1))
     if too_large:
         formula = f"{too_large:.4g} * {code}"
     elif too_small:
@@ -285,7 +285,7 @@ def _multiple_of_size(part: WrongPart, code: str, size: Callable[[Case], int]) -
     return told(message, N_("divided by the wrong number"), formula=formula)
 
 
-def _factor(trials: list[Trial], scale: Callable[[Case], float]) -> float:
+def common_factor(trials: list[Trial], scale: Callable[[Case], float]) -> float:
     """The `c` for which yours is always `c * scale(case)` times the right answer, or else 0."""
     if any(shape(trial.yours) != shape(trial.right) for trial in trials):
         return 0.0
