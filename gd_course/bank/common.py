@@ -35,6 +35,6 @@ def divided_by_columns(f: Callable) -> Mistake:
     """For any `f(theta, X, ...)` that is a mean over the examples."""
     return Mistake(
         lambda t, X, *more: f(t, X, *more) * len(X) / len(t),
-        "you seem to divide by the number of columns. What is the mean taken over?",
+        "you divide by the number of columns. The mean is over the examples, which are the rows.",
         name="divided by the number of columns",
     )

@@ -19,19 +19,20 @@ HALF_MSE = Exercise(
         divided_by_columns(half_mse),
         Mistake(
             lambda t, X, y: np.sum((X @ t - y) ** 2) / 2 * len(y),
-            "you multiply by the number of rows. Python reads `/ 2 * m` from left to right.",
-            name="multiplied by the number of rows",
+            "you multiply by the number of examples. Python reads `/ 2 * m` from left to right.",
+            name="multiplied by the number of examples",
         ),
         Mistake(
             lambda t, X, y: np.mean(X @ t - y) ** 2 / 2,
-            "misses above and below are cancelling. Do you square before you average, or after?",
+            "positive and negative residuals are cancelling. Do you square before you average, "
+            "or after?",
             name="averaged before squaring",
         ),
         Mistake(
             lambda t, X, y: np.mean((X @ t - y[:, None]) ** 2) / 2,
-            "every prediction is being compared with every target. Is one of them a column, "
-            "(m, 1), while the other is flat, (m,)?",
-            name="broadcast a column against a flat array",
+            "every prediction is being compared with every target. Is one of them a column, (m, "
+            "1), while the other is a vector, (m,)?",
+            name="broadcast a column against a vector",
         ),
         Mistake(
             lambda t, X, y: np.mean(X @ t - y) / 2,
@@ -117,7 +118,7 @@ HUBER_GRADIENT = Exercise(
         ),
         Mistake(
             lambda t, X, y, d: np.clip(half_mse_gradient(t, X, y), -d, d),
-            "you limit the finished gradient. The limit belongs to each row's residual.",
+            "you limit the finished gradient. The limit belongs to each example's residual.",
             name="limited the gradient, not the residuals",
         ),
         Mistake(
@@ -243,12 +244,13 @@ DESCENT_LOOP = Exercise(
         Mistake(
             stopping_on(np.max),
             "you take a large negative entry of the gradient for a small one. Is `abs` missing?",
-            name="forgot the absolute value",
+            name="left out an absolute value",
         ),
         Mistake(
             tests_too_late,
-            "you take one more step after the gradient is already small. Test before you step.",
-            name="tested after the step",
+            "you make one more update after the gradient is already small. Test the stopping "
+            "criterion first.",
+            name="tested after the update",
         ),
         Mistake(
             returns_index,
@@ -289,7 +291,7 @@ DESCENT_LOOP = Exercise(
         Mistake(
             stopping_on(lambda g: abs(g.max())),
             "you take the largest entry before `abs`, so a large negative one is missed.",
-            name="forgot the absolute value",
+            name="left out an absolute value",
         ),
         Mistake(
             stops_on_the_loss,

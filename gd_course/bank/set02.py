@@ -1,4 +1,4 @@
-"""Problem set 02: the stable rate and scaling."""
+"""Problem set 02: the stable learning rate and feature scaling."""
 
 import numpy as np
 
@@ -17,18 +17,18 @@ STABLE_RATE = Exercise(
     [
         Mistake(
             lambda X: 2 / curvatures(X)[0],
-            "you use the gentlest curvature. Which direction blows up first?",
-            name="used the gentlest curvature",
+            "you use the Hessian's smallest eigenvalue. Which direction diverges first?",
+            name="used the smallest eigenvalue",
         ),
         Mistake(
             lambda X: curvatures(X)[-1],
-            "that is the curvature itself. What rate does it allow?",
-            name="returned the curvature",
+            "that is the largest eigenvalue itself. What learning rate does it allow?",
+            name="returned the eigenvalue",
         ),
         Mistake(
             lambda X: 2 / np.max(X.T @ X / len(X)),
-            "you use the largest entry of H. The curvatures are its eigenvalues.",
-            name="used the largest entry of H",
+            "you use the largest entry of the Hessian. Its curvatures are its eigenvalues.",
+            name="used the largest entry of the Hessian",
         ),
         Mistake(
             lambda X: 2 / curvatures(X).sum(),
@@ -50,13 +50,15 @@ STANDARDIZE = Exercise(
     [
         Mistake(
             lambda F, T: standardize(F, F),
-            "you measure the mean and spread of `features`. Which rows should supply them?",
-            name="scaled new rows by their own mean",
+            "you measure the mean and standard deviation of `features`. Which examples should "
+            "supply them?",
+            name="standardised new examples by their own mean",
         ),
         Mistake(
             lambda F, T: (F - T.mean()) / T.std(),
-            "you use one mean and one spread for the whole table. Each column needs its own.",
-            name="used one mean for the whole table",
+            "you use one mean and one standard deviation for the whole matrix. Each feature "
+            "needs its own.",
+            name="used one mean for the whole matrix",
         ),
         Mistake(
             lambda F, T: (F - T.mean(axis=0)) / T.var(axis=0),
@@ -70,13 +72,14 @@ STANDARDIZE = Exercise(
         ),
         Mistake(
             lambda F, T: (F - T.mean(axis=0)) / T.std(axis=0),
-            "right, until a column is constant. What is its spread, and what do you do with it?",
+            "right, until a column is constant. What is its standard deviation, and what do you "
+            "do with it?",
             name="divided a constant column by zero",
         ),
         Mistake(
             lambda F, T: (F - T.mean(axis=0)) / (T.std(axis=0) + 1e-8),
-            "a constant column is divided by a tiny number, so new values in it become huge. "
-            "Do not add a small number to the spread: replace a spread of 0 by 1.",
+            "a constant column is divided by a tiny number, so new values in it become huge. Do "
+            "not add a small number: replace a standard deviation of 0 by 1.",
             sign=lambda got, want: 1e5 < np.abs(got).max() < np.inf,
             name="divided a constant column by a tiny number",
         ),
@@ -130,14 +133,16 @@ SHRINK_FACTOR = Exercise(
     [
         Mistake(
             lambda X, rate: abs(1 - rate * curvatures(X).max()),
-            "you use only the sharpest direction. With a small rate, which one is slowest?",
-            name="used only the sharpest direction",
+            "you use only the largest eigenvalue. With a small learning rate, which direction is "
+            "slowest?",
+            name="used only the largest eigenvalue",
         ),
         Mistake(
             lambda X, rate: np.max(1 - rate * curvatures(X)),
-            "right for a small rate. But a factor of -0.9 shrinks the error as slowly as 0.9 "
-            "does. Look at the size of every factor.",
-            name="forgot the absolute value",
+            "right for a small learning rate, where the smallest eigenvalue decides. But a "
+            "factor of -0.9 shrinks the error as slowly as 0.9 does. Compare the sizes of all "
+            "the factors.",
+            name="overlooked the negative factors",
         ),
         Mistake(
             lambda X, rate: np.abs(1 - rate * curvatures(X)).min(),
@@ -151,14 +156,15 @@ SHRINK_FACTOR = Exercise(
         ),
         Mistake(
             lambda X, rate: shrink_factor(X, rate * len(X)),
-            "your curvatures are {X.shape[0]} times too large. H is a mean over the rows.",
+            "your eigenvalues are {X.shape[0]} times too large. The Hessian is a mean over the "
+            "examples.",
             name="summed where they should average",
         ),
         Mistake(
             lambda X, rate: 1 - rate * curvatures(X).max(),
             "that is the factor of the largest eigenvalue alone. Compare the sizes of all the "
             "factors.",
-            name="used only the sharpest direction",
+            name="used only the largest eigenvalue",
         ),
         Mistake(
             lambda X, rate: shrink_factor(X.T @ X / len(X), rate),

@@ -72,8 +72,9 @@ def _rows(batches: Any) -> list[list[int]]:
     if any(a.ndim != 1 or (a.size and a.dtype.kind not in "iu") for a in arrays):
         raise Fault(
             _(
-                "the answer should be a series of batches, each a flat array of whole row numbers. "
-                "Did you `return` the first batch where you meant to `yield` each one?"
+                "the answer should be a series of batches, each a vector of whole numbers: the "
+                "examples' indices. Did you `return` the first batch where you meant to `yield` "
+                "each one?"
             )
         )
     return [array.tolist() for array in arrays]
@@ -93,21 +94,21 @@ MINIBATCHES = Exercise(
     [
         Mistake(
             lambda m, size, rng: cut(rng.permutation(m) + 1, size),
-            "some of your row numbers do not exist. With {m} rows, what are the first and last?",
+            "some of your indices do not exist. With {m} examples, what are the first and last?",
             sign=lambda got, _: got["rows out of range"] > 0,
-            name="used rows that do not exist",
+            name="used examples that do not exist",
         ),
         Mistake(
             lambda m, size, rng: cut(rng.integers(0, m, m), size),
-            "some rows appear more than once. Are you drawing rows afresh, or padding a batch, "
+            "some examples appear more than once. Are you sampling afresh, or padding a batch, "
             "when one shuffle should be shared out?",
             sign=lambda got, _: got["rows repeated"] > 0,
-            name="repeated rows",
+            name="repeated examples",
         ),
         Mistake(
             lambda m, size, rng: cut(rng.permutation(m), size, m - size + 1),
-            "with {m} rows in batches of {batch_size}, some rows are lost. "
-            "What becomes of those left over at the end?",
+            "with {m} examples in batches of {batch_size}, some are lost. What becomes of those "
+            "left over at the end?",
             sign=lambda got, want: got["batch sizes"] == want["batch sizes"][:-1],
             name="lost the short last batch",
         ),
@@ -119,20 +120,20 @@ MINIBATCHES = Exercise(
         ),
         Mistake(
             lambda m, size, rng: cut(rng.permutation(m), size, m + 1),
-            "one batch is empty. How many are needed for {m} rows in batches of {batch_size}?",
+            "one batch is empty. How many are needed for {m} examples in batches of {batch_size}?",
             sign=lambda got, _: 0 in got["batch sizes"],
             name="made an empty batch",
         ),
         Mistake(
             lambda m, size, rng: np.array_split(rng.permutation(m), size),
-            "every row is there, but the batches are the wrong sizes. All but the last should "
-            "hold exactly {batch_size} rows. Did you mix up their size and their number?",
+            "every example is there, but the batches are the wrong sizes. All but the last "
+            "should hold exactly {batch_size}. Did you mix up their size and their number?",
             sign=lambda got, want: got["batch sizes"] != want["batch sizes"],
             name="made batches of the wrong size",
         ),
         Mistake(
             lambda m, size, rng: cut(np.arange(m), size),
-            "neighbouring rows stay together. Do you shuffle all the rows before you cut them?",
+            "neighbouring examples stay together. Do you shuffle all of them before you cut them?",
             sign=lambda got, _: not got.get("mixed", True),
             name="did not shuffle",
         ),
@@ -181,19 +182,19 @@ COSINE_RATE = Exercise(
     [
         Mistake(
             lambda e, r, n: r * np.cos(np.pi * e / n),
-            "your rate goes negative in the second half. A cosine runs from 1 to -1: how can you "
-            "make it run from 1 to 0?",
-            name="let the rate go negative",
+            "your learning rate goes negative in the second half. A cosine runs from 1 to -1: "
+            "how can you make it run from 1 to 0?",
+            name="let the learning rate go negative",
         ),
         Mistake(
             lambda e, r, n: r - cosine_rate(e, r, n),
-            "your rate rises instead of falling. Check the sign in front of the cosine.",
-            name="made the rate rise",
+            "your learning rate rises instead of falling. Check the sign in front of the cosine.",
+            name="made the learning rate rise",
         ),
         Mistake(
             lambda e, r, n: cosine_rate(2 * e, r, n),
-            "your rate falls and then comes back. Over what angle does a cosine go from top to "
-            "bottom?",
+            "your learning rate falls and then comes back. Over what angle does a cosine go from "
+            "top to bottom?",
             name="used a whole wave",
         ),
         Mistake(
@@ -203,7 +204,7 @@ COSINE_RATE = Exercise(
         ),
         Mistake(
             lambda e, r, n: cosine_rate(e / np.pi, r, n),
-            "your rate hardly falls. What angle, in radians, should the last epoch reach?",
+            "your learning rate hardly falls. What angle, in radians, should the last epoch reach?",
             name="left out pi",
         ),
         Mistake(
@@ -317,7 +318,7 @@ SGD_LOOP = Exercise(
     [
         Mistake(
             with_batches(lambda m, size, rng: cut(np.arange(m), size)),
-            "you take the rows in order. Draw `rng.permutation(m)` at the start of each epoch.",
+            "you take the examples in order. Draw `rng.permutation(m)` at the start of each epoch.",
             name="did not shuffle",
         ),
         Mistake(
@@ -327,12 +328,12 @@ SGD_LOOP = Exercise(
         ),
         Mistake(
             with_steps_times(lambda rows, size, m: rows),
-            "you add up the gradients of a batch's rows. Use their mean.",
+            "you add up the gradients of a batch's examples. Use their mean.",
             name="summed where they should average",
         ),
         Mistake(
             with_steps_times(lambda rows, size, m: rows / size),
-            "you divide the short last batch by {batch_size}. How many rows does it have?",
+            "you divide the short last batch by {batch_size}. How many examples does it have?",
             name="divided the short batch by batch_size",
         ),
         Mistake(
@@ -347,18 +348,18 @@ SGD_LOOP = Exercise(
         ),
         Mistake(
             with_batches(lambda m, size, rng: cut(rng.permutation(m), size, m - size + 1)),
-            "you lose the rows that are left over at the end of each epoch.",
+            "you lose the examples that are left over at the end of each epoch.",
             name="lost the short last batch",
         ),
         Mistake(
             shuffles_only_X,
-            "X is shuffled and y is not, so rows meet the wrong targets.",
+            "X is shuffled and y is not, so examples meet the wrong targets.",
             name="shuffled X but not y",
         ),
         Mistake(
             with_batches(lambda m, size, rng: [np.arange(m) for _ in range(0, m, size)]),
-            "every update uses all the rows. Give the gradient only the rows of this batch.",
-            name="used all the rows in every update",
+            "every update uses all the examples. Give the gradient only those of this batch.",
+            name="used all the examples in every update",
         ),
         Mistake(
             shuffles_in_place,

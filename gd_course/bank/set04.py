@@ -10,7 +10,7 @@ from helpers.models import cross_entropy_gradient, softmax
 
 numbers = short_numbers(seed=1)
 
-OVERFLOW = "right, until the scores are large and exp overflows. What can you subtract from a row?"
+OVERFLOW = "right, until the logits are large and exp overflows. What can you subtract from a row?"
 
 
 def normalised(powers: Array, axis: int | None = 1) -> Array:
@@ -30,8 +30,8 @@ SOFTMAX = Exercise(
         ),
         Mistake(
             lambda s: normalised(np.exp(s - s.max()), None),
-            "your whole table adds up to 1, where each row should. Does a sum lack its axis?",
-            name="normalised the whole table",
+            "your whole matrix adds up to 1, where each row should. Does a sum lack its axis?",
+            name="normalised the whole matrix",
         ),
         Mistake(
             lambda s: np.exp(s) / np.exp(s).sum(axis=1),
@@ -40,24 +40,24 @@ SOFTMAX = Exercise(
         ),
         Mistake(
             normalised,
-            "you divide the raw scores by their total. What makes them positive?",
+            "you divide the logits by their total. What makes them positive?",
             name="left out exp",
         ),
         Mistake(lambda s: normalised(np.exp(s)), OVERFLOW, name="let exp overflow"),
         Mistake(
             lambda s: normalised(np.exp(s - s.max())),
-            "you subtract the largest score in the whole table, so a row far below it becomes "
+            "you subtract the largest logit in the whole matrix, so a row far below it becomes "
             "0/0. Which maximum does each row need?",
-            name="subtracted one maximum from the whole table",
+            name="subtracted one maximum from the whole matrix",
         ),
         Mistake(
             lambda s: normalised(np.exp(s - s.max(axis=0))),
-            "you subtract each column's maximum, which changes the leads within a row.",
+            "you subtract each column's maximum, which changes the log-odds within a row.",
             name="subtracted the maxima of the columns",
         ),
         Mistake(
             lambda s: normalised(np.exp(s - s.max(axis=1))),
-            "the row maxima are flat, so they line up with the columns. Look up `keepdims`.",
+            "the row maxima are a vector, so they line up with the columns. Look up `keepdims`.",
             name="left out keepdims",
         ),
         Mistake(
@@ -119,13 +119,13 @@ WEIGHTED_GRADIENT = Exercise(
         divided_by_columns(weighted_gradient),
         Mistake(
             lambda t, X, Y, w: cross_entropy_gradient(t, X, Y) * w,
-            "you weight each column of P - Y. A row's true class decides the weight of that "
+            "you weight each column of P - Y. An example's true class decides the weight of its "
             "whole row.",
             name="weighted columns in place of rows",
         ),
         Mistake(
             lambda t, X, Y, w: X.T @ (softmax(X @ t) - Y * w) / len(X),
-            "you weight Y but not P. The weight multiplies the row's whole loss.",
+            "you weight Y but not P. The weight multiplies the example's whole loss.",
             name="weighted Y but not P",
         ),
         Mistake(
@@ -137,29 +137,29 @@ WEIGHTED_GRADIENT = Exercise(
             lambda t, X, Y, w: (
                 X.T @ (w[(X @ t).argmax(axis=1), None] * (softmax(X @ t) - Y)) / len(X)
             ),
-            "you weight each row by its predicted class. Use its true class.",
+            "you weight each example by its predicted class. Use its true class.",
             name="weighted by the predicted class",
         ),
         Mistake(
             lambda t, X, Y, w: X.T @ ((Y @ w)[:, None] * (X @ t - Y)) / len(X),
-            "you compare Y with the raw scores. What should the scores go through first?",
+            "you compare Y with the logits. What should they go through first?",
             name="left out softmax",
         ),
         Mistake(
             lambda t, X, Y, w: X.T @ ((Y @ w)[:, None] * softmax(X @ t) - Y) / len(X),
             "you weight P but not Y. Put brackets round `P - Y`.",
-            name="left out the brackets",
+            name="put brackets in the wrong place",
         ),
         Mistake(
             lambda t, X, Y, w: X.T @ (Y * w * (softmax(X @ t) - Y)) / len(X),
-            "`Y * class_weights` is 0 outside the true class, so the other columns are lost. Each "
-            "row needs one number.",
+            "`Y * class_weights` is 0 outside the true class, so the other columns are lost. "
+            "Each example needs one number.",
             name="kept only the true class's column",
         ),
         Mistake(
             lambda t, X, Y, w: np.mean(Y @ w) * cross_entropy_gradient(t, X, Y),
-            "you scale the finished gradient by the mean weight. Weight the rows before they are "
-            "added up.",
+            "you scale the finished gradient by the mean weight. Weight the examples before they "
+            "are added up.",
             name="weighted after averaging",
         ),
         Mistake(
@@ -193,12 +193,12 @@ LOGISTIC_GRADIENT = Exercise(
         divided_by_columns(logistic_gradient),
         Mistake(
             lambda w, X, y: X.T @ (X @ w - y) / len(y),
-            "you compare y with the lead itself. What turns a lead into a probability?",
+            "you compare y with the logit itself. What turns a logit into a probability?",
             name="left out the sigmoid",
         ),
         Mistake(
             lambda w, X, y: logistic_gradient(-w, X, y),
-            "your sigmoid falls as the lead grows. Check the sign inside exp.",
+            "your sigmoid falls as the logit grows. Check the sign inside exp.",
             name="reversed the sigmoid",
         ),
         Mistake(
@@ -208,8 +208,9 @@ LOGISTIC_GRADIENT = Exercise(
         ),
         Mistake(
             lambda w, X, y: X.T @ (softmax(X @ w) - y) / len(y),
-            "your probabilities add up to 1 across the rows. Each row needs its own sigmoid.",
-            name="took softmax across the rows",
+            "your probabilities add up to 1 across the examples. Each example needs its own "
+            "sigmoid.",
+            name="took softmax across the examples",
         ),
         Mistake(
             lambda w, X, y: X.T @ ((sigmoid(X @ w) - y) * slope(X @ w)) / len(y),
@@ -259,8 +260,8 @@ CONFUSION_COUNTS = Exercise(
     [
         Mistake(
             lambda a, p, k: confusion_counts(a, p, k) > 0,
-            "no count is above 1. `=` overwrites a count, and so does `+=` with arrays of indices "
-            "that repeat. Add one row at a time.",
+            "no count is above 1. `=` overwrites a count, and so does `+=` with arrays of "
+            "indices that repeat. Add one example at a time.",
             name="wrote = in place of +=",
         ),
         Mistake(
@@ -270,7 +271,7 @@ CONFUSION_COUNTS = Exercise(
         ),
         Mistake(
             lambda a, p, k: confusion_counts(a, p, max(*a, *p) + 1),
-            "the table needs {n_classes} rows and columns, even when a class is absent.",
+            "the confusion matrix needs {n_classes} rows and columns, even when a class is absent.",
             name="left out absent classes",
         ),
         Mistake(

@@ -1,4 +1,4 @@
-"""Problem set 05: the L2 penalty and early stopping."""
+"""Problem set 05: L2 regularisation and early stopping."""
 
 from collections.abc import Callable, Sequence
 
@@ -27,7 +27,7 @@ EXTREME = {
     "X": add_bias([1000, -2000, 1]),
     "Y": one_hot([0, 0, 1], 2),
 }
-BIAS = "you penalise the biases too. Which part of theta should have no penalty?"
+BIAS = "you regularise the biases too. Which part of theta should have no penalty?"
 SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the biases?"
 REWARD = "your penalty rewards large weights. Check its sign."
 
@@ -42,8 +42,9 @@ def slips_in_a_penalty(f: Callable) -> list[Mistake]:
         ),
         Mistake(
             lambda t, X, Y, l2=0: f(t, X, Y, l2 / len(X)),
-            "you divide the penalty by the number of rows. It is added after the mean is taken.",
-            name="divided the penalty by the rows",
+            "you divide the penalty term by the number of examples. It is added after the mean "
+            "is taken.",
+            name="divided the penalty by the number of examples",
         ),
     ]
 
@@ -57,8 +58,8 @@ CROSS_ENTROPY = Exercise(
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y) / Y.shape[1] + l2_penalty(t, l2),
             "your loss is {Y.shape[1]} times too small, and there are {Y.shape[1]} classes: do "
-            "you average over the whole table, and not just its rows?",
-            name="averaged over the whole table",
+            "you average over the whole matrix, and not just the examples?",
+            name="averaged over the whole matrix",
         ),
         Mistake(
             lambda t, X, Y, l2=0: l2_penalty(t, l2) - cross_entropy(t, X, Y),
@@ -69,7 +70,7 @@ CROSS_ENTROPY = Exercise(
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2 / 2 * np.sum(t**2),
             BIAS,
-            name="penalised the biases",
+            name="regularised the biases",
         ),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2_penalty(t.T, l2),
@@ -78,7 +79,7 @@ CROSS_ENTROPY = Exercise(
         ),
         Mistake(
             lambda t, X, Y, l2=0: l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t))) / len(X),
-            "right, until the scores are so far apart that you get NaN or infinity. Shift each "
+            "right, until the logits are so far apart that you get NaN or infinity. Shift each "
             "row, and take the log of softmax on paper, not in the computer.",
             sign=lambda got, want: want > 100 and not np.isfinite(got),
             name="let exp overflow",
@@ -109,14 +110,14 @@ CROSS_ENTROPY_GRADIENT = Exercise(
         divided_by_columns(cross_entropy_gradient),
         Mistake(
             lambda t, X, Y, l2=0: X.T @ (X @ t - Y) / len(X) + l2_penalty_gradient(t, l2),
-            "you compare Y with the raw scores. What should the scores go through first?",
+            "you compare Y with the logits. What should they go through first?",
             name="left out softmax",
         ),
         *slips_in_a_penalty(cross_entropy_gradient),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2 * t,
             BIAS,
-            name="penalised the biases",
+            name="regularised the biases",
         ),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2_penalty_gradient(t.T, l2).T,
@@ -413,19 +414,19 @@ RIDGE_SOLUTION = Exercise(
         Mistake(
             lambda X, y, l2: solved(X, y, l2 * np.eye(X.shape[1])),
             BIAS,
-            name="penalised the biases",
+            name="regularised the biases",
         ),
         Mistake(
             solved,
-            "you add `l2` to every entry of the table. Each weight's penalty involves only that "
+            "you add `l2` to every entry of the matrix. Each weight's penalty involves only that "
             "weight, so which entries change?",
             name="added l2 to every entry",
         ),
         Mistake(
             lambda X, y, l2: ridge_solution(X, y, l2 / len(y)),
-            "your penalty is {X.shape[0]} times too weak. The loss is a mean, so both XᵀX and Xᵀy "
-            "are divided by the number of rows.",
-            name="divided the penalty by the rows",
+            "your regularisation is {X.shape[0]} times too weak. The loss is a mean, so both XᵀX "
+            "and Xᵀy are divided by the number of examples.",
+            name="divided the penalty by the number of examples",
         ),
         Mistake(
             lambda X, y, l2: solved(X, y, l2 / len(y) * np.eye(X.shape[1])),
@@ -438,7 +439,7 @@ RIDGE_SOLUTION = Exercise(
             lambda X, y, l2: solved(X, y, 2 * l2 * np.eye(X.shape[1])),
             "your penalty is twice too strong, and it acts on the bias too. Differentiate it "
             "again.",
-            name="penalised the biases",
+            name="regularised the biases",
         ),
     ],
     forbidden=[steps],

@@ -1,4 +1,4 @@
-"""Problem set 06: update rules."""
+"""Problem set 06: optimisers."""
 
 from collections.abc import Callable
 
@@ -46,8 +46,8 @@ MOMENTUM_STEP = Exercise(
         Mistake(
             lambda t, v, g, r, b: (t - r * (b * v + g), b * v + g),
             "that is the form of momentum that some libraries use. In this course the velocity "
-            "is the step itself, with the rate and the minus sign inside it.",
-            name="kept the rate outside the velocity",
+            "is the update itself, with the learning rate and the minus sign inside it.",
+            name="kept the learning rate outside the velocity",
         ),
         Mistake(
             lambda t, v, g, r, b: (t - (b * v - r * g), b * v - r * g),
@@ -103,23 +103,24 @@ ADAM_STEP = Exercise(
     [
         Mistake(
             lambda theta, a, q, g, t, rate: adam_step(theta, a, q, g, 10**9, rate),
-            "your averages are right, but you step with them as they are. What about the hats?",
-            name="left out the correction",
+            "your moving averages are right, but you use them as they are. What about the bias "
+            "correction?",
+            name="left out the bias correction",
         ),
         Mistake(
             lambda theta, a, q, g, t, rate: adam_step(theta, a, q, g, 1, rate),
-            "your correction suits only the first update. How should it depend on t?",
+            "your bias correction suits only the first update. How should it depend on t?",
             name="corrected only the first update",
         ),
         Mistake(
             lambda theta, a, q, g, t, rate: adam_step(theta, a, q, g, t + 1, rate),
-            "your correction is one update ahead. Here t already counts from 1.",
+            "your bias correction is one update ahead. Here t already counts from 1.",
             name="corrected one update ahead",
         ),
         Mistake(
             adam_dividing_by(lambda q: q + 1e-8),
             "you divide by the mean square. What would have the same units as the gradient?",
-            name="left out the square root",
+            name="left out a square root",
         ),
         Mistake(
             returns_the_hats,
@@ -179,7 +180,7 @@ RMSPROP_STEP = Exercise(
         Mistake(
             rmsprop_dividing_by(lambda q: q + 1e-8),
             "you divide by the mean square. What would have the same units as the gradient?",
-            name="left out the square root",
+            name="left out a square root",
         ),
         Mistake(
             rmsprop_keeping(lambda q, g, keep: keep * q + (1 - keep) * np.sum(g**2)),
@@ -214,7 +215,7 @@ RMSPROP_STEP = Exercise(
         Mistake(
             rmsprop_keeping(lambda q, g, keep: keep * q + 1 - keep * g**2),
             "your average is missing the brackets round `1 - keep`.",
-            name="left out the brackets",
+            name="put brackets in the wrong place",
         ),
         Mistake(
             rmsprop_keeping(lambda q, g, keep: keep * q + (1 - keep) * g),
@@ -257,18 +258,18 @@ CLIP_GRADIENT = Exercise(
         ),
         Mistake(
             lambda g, longest: g * longest / np.linalg.norm(g),
-            "you also stretch a short gradient. Leave it as it is.",
+            "you also stretch a gradient whose norm is small. Leave it as it is.",
             name="stretched short gradients",
         ),
         Mistake(
             clipping_by(lambda g: np.sum(g**2)),
-            "you use the sum of the squares. The length is its square root.",
-            name="left out the square root",
+            "you use the sum of the squares. The norm is its square root.",
+            name="left out a square root",
         ),
         Mistake(
             clipping_by(lambda g: np.abs(g).max()),
-            "you use the largest entry as the length. Use the root of the sum of the squares.",
-            name="used the largest entry as the length",
+            "you use the largest entry as the norm. Use the root of the sum of the squares.",
+            name="used another norm",
         ),
         Mistake(
             clipping_by(lambda g: np.abs(g).sum()),

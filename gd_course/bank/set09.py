@@ -38,7 +38,7 @@ HINGE_FEATURES = Exercise(
         Mistake(
             with_columns(lambda x, knot: x > knot),
             "your columns jump from 0 to 1. To the right of its knot, each should grow with x.",
-            name="made steps in place of bends",
+            name="made steps in place of hinges",
         ),
         Mistake(
             with_columns(lambda x, knot: np.maximum(knot - x, 0)),
@@ -112,23 +112,23 @@ LEAVE_ONE_OUT = Exercise(
     [
         Mistake(
             lambda X, y: np.mean((X @ np.linalg.lstsq(X, y)[0] - y) ** 2),
-            "that is the training error. Is the row that you test left out of the fit?",
-            name="trained on the row that is tested",
+            "that is the training error. Is the example that you test left out of the fit?",
+            name="trained on the example that is tested",
         ),
         Mistake(
             lambda X, y: np.mean(residuals(X, y) ** 2),
-            "you test each fit on all the rows. Test only on the row that you left out.",
-            name="tested on all the rows",
+            "you test each fit on all the examples. Test only on the one that you left out.",
+            name="tested on all the examples",
         ),
         Mistake(
             lambda X, y: np.mean(residuals(X, y)[np.eye(len(y)) == 0] ** 2),
-            "you test each fit on its own training rows. Test on the row that you left out.",
-            name="tested on the training rows",
+            "you test each fit on its own training set. Test on the example that you left out.",
+            name="tested on the training set",
         ),
         Mistake(
             lambda X, y: np.mean(np.diag(residuals(X, y))),
             "errors above and below are cancelling. Square each one.",
-            name="did not square the errors",
+            name="left out a square",
         ),
         Mistake(
             lambda X, y: np.mean(np.abs(np.diag(residuals(X, y)))),
@@ -234,12 +234,12 @@ SIMPLEST_GOOD_MODEL = Exercise(
         Mistake(
             lambda e: good_models(e, standard_error(best_row(e)))[-1],
             "that is the last good model. The simplest is the first.",
-            name="took the most flexible good model",
+            name="took the good model with the most capacity",
         ),
         Mistake(
             lambda e: good_models(e, e.std() / np.sqrt(e.shape[1]))[0],
-            "you take the standard deviation of the whole table. Use only the best model's row.",
-            name="used the spread of the whole table",
+            "you take the standard deviation of the whole matrix. Use only the best model's row.",
+            name="used the standard deviation of the whole matrix",
         ),
         Mistake(
             lambda e: good_models(e, best_row(e).std() / np.sqrt(len(e)))[0],
@@ -254,7 +254,7 @@ SIMPLEST_GOOD_MODEL = Exercise(
         Mistake(
             lambda e: good_models(e, e.mean(axis=1).std() / np.sqrt(e.shape[1]))[0],
             "you take the standard deviation of the models' means. Use the best model's own folds.",
-            name="used the spread of the means",
+            name="used the standard deviation of the means",
         ),
         Mistake(
             lambda e: good_models(e, e.std(axis=1) / np.sqrt(e.shape[1]))[0],

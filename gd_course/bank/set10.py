@@ -71,7 +71,7 @@ DIVIDE_PULLS = Exercise(
         Mistake(
             lambda a, b, g: (g / b, np.sum(-g * a / b)),
             "b's gradient is nearly right. Differentiate 1/b again: what is its power?",
-            name="left out the square",
+            name="left out a square",
         ),
         Mistake(
             lambda a, b, g: (g / b, -g.sum() * a.sum() / b**2),
@@ -119,8 +119,8 @@ PICK_PULL = Exercise(
     [
         Mistake(
             overwritten,
-            "right, until a row is picked twice. Then its gradients must add up. Use `+=` in a "
-            "loop: with all the rows at once, even `+=` keeps only one.",
+            "right, until an entry is picked twice. Then its gradients must add up. Use `+=` in "
+            "a loop: with all the indices at once, even `+=` keeps only one.",
             name="lost a value that is used twice",
         ),
         Mistake(

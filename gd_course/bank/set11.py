@@ -134,8 +134,8 @@ DEEP_SCORES = Exercise(
         ),
         Mistake(
             lambda X, layers: relu(deep_scores(X, layers)),
-            "your scores are never negative. The last layer has no activation.",
-            name="applied relu to the scores",
+            "your logits are never negative. The last layer has no activation function.",
+            name="applied relu to the logits",
         ),
         Mistake(
             with_hidden_layers(lambda X, W, b: np.tanh(X @ W + b)),
@@ -154,7 +154,7 @@ DEEP_SCORES = Exercise(
         ),
         Mistake(
             lambda X, layers: softmax(deep_scores(X, layers)),
-            "those are the probabilities. Return the scores, before softmax.",
+            "those are the probabilities. Return the logits, before softmax.",
             name="returned probabilities",
         ),
         Mistake(
@@ -221,8 +221,8 @@ FIRST_LAYER_GRADIENT = Exercise(
         ),
         Mistake(
             lambda X, H, W2, G: first_layer_gradient(X, H, W2, G) / len(X),
-            "you divide by the number of rows, but `G` already includes that.",
-            name="divided by the rows twice",
+            "you divide by the number of examples, but `G` already includes that.",
+            name="divided by the number of examples twice",
         ),
         Mistake(
             lambda X, H, W2, G: X.T @ (G @ W2.T * (H > 0)),

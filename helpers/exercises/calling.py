@@ -165,7 +165,7 @@ def _advice(error: BaseException, line: str) -> tuple[str, str]:
         return N_("wrote ^ for a power"), _("In Python, a power is written `**`, not `^`.")
     if "matmul" in said or "not aligned" in said:
         advice = _("`A @ B` needs as many columns in `A` as rows in `B`. Is a `.T` missing?")
-        return N_("multiplied tables whose shapes do not fit"), advice
+        return N_("multiplied matrices whose shapes do not fit"), advice
     if "broadcast" in said:
         return N_("combined arrays whose shapes do not fit"), _broadcasting_advice(said, line)
     if "truth value of an array" in said:
@@ -185,7 +185,5 @@ def _broadcasting_advice(said: str, line: str) -> str:
     if "newaxis" in line or "None" in line or ",1)" in said:
         return _("A column needs one entry for each row of the other array. Print each .shape.")
     if ",)" in said:
-        return _(
-            "Print each .shape. A flat array lines up with the columns of a table, not its rows."
-        )
+        return _("Print each .shape. A vector lines up with the columns of a matrix, not its rows.")
     return _("Print each .shape. Which size should be the rows, and which the columns?")

@@ -143,11 +143,12 @@ def _symptom(evidence: Evidence) -> Fault:
 def _both_answers(evidence: Evidence) -> str:
     yours, right, parts = evidence.failed.yours, evidence.failed.right, evidence.exercise.parts
     if not parts:
-        return _line("expected", right) + _line("yours", yours) + _shapes(yours, right)
-    return "".join(
-        _line(f"expected {part}", theirs) + _line(f"your {part}", mine) + _shapes(mine, theirs)
-        for part, theirs, mine in zip(parts, right, yours)
-    )
+        return _line(_("expected"), right) + _line(_("yours"), yours) + _shapes(yours, right)
+    lines = ""
+    for part, theirs, mine in zip(parts, right, yours):
+        lines += _line(_("expected {part}").format(part=part), theirs)
+        lines += _line(_("your {part}").format(part=part), mine) + _shapes(mine, theirs)
+    return lines
 
 
 def _shapes(yours: Outcome, right: Outcome) -> str:

@@ -147,10 +147,10 @@ def test_slips_in_the_stochastic_loop():
     assert "where its slice ends" in check("sgd_loop", sgd(end=lambda first, size: size)).message
 
 
-def test_advice_about_flat_arrays_needs_a_flat_array():
-    tables = check("ridge_solution", lambda X, y, l2: X.T @ X + np.eye(len(y))).message
-    assert "Which size should be the rows" in tables and "flat" not in tables
-    assert "A flat array" in check("ridge_solution", lambda X, y, l2: X * y).message
+def test_advice_about_vectors_needs_a_vector():
+    matrices = check("ridge_solution", lambda X, y, l2: X.T @ X + np.eye(len(y))).message
+    assert "Which size should be the rows" in matrices and "vector" not in matrices
+    assert "A vector" in check("ridge_solution", lambda X, y, l2: X * y).message
 
 
 def test_at_most_is_not_less_than():
