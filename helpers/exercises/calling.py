@@ -46,6 +46,7 @@ class Trace:
 
     most_steps: int = MOST_STEPS
     steps: int = 0
+    position: int = -1
     deadline: float = 0.0
     printed: io.StringIO = field(default_factory=io.StringIO)
     called: set[CodeType] = field(default_factory=set)
@@ -67,7 +68,9 @@ class Trace:
     def step(self, frame: FrameType, event: str, _value: object) -> Any:
         """Python calls this at each call, and at each step of the student's own code."""
         self.steps += 1
-        if self.steps > self.most_steps or time.monotonic() > self.deadline:
+        if event == "opcode" and frame.f_lasti != self.position:
+            self.position = frame.f_lasti  # an error in mid-line can upset a `try`, so wait
+        elif self.steps > self.most_steps or time.monotonic() > self.deadline:
             message = _("your function never finishes. Does each loop move towards its end?")
             raise Crash(message, ENDLESS)
         if event == "call":

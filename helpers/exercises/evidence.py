@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.calling import Trace
+from helpers.exercises.calling import Fault, Trace
 from helpers.exercises.declaration import Case, Exercise
 from helpers.exercises.outcomes import Outcome, outcome, same, usable
 
@@ -51,7 +51,12 @@ class Evidence:
     def trials(self) -> list[Trial]:
         """The same, with the student's outcomes."""
         others = [Trial(case, right, self.yours(case)) for case, right in self.right_answers[1:]]
-        return [self.failed, *others]
+        return [self.failed, *(t for t in others if not self.excused(t.case, t.yours))]
+
+    def excused(self, case: Case, answer: Outcome) -> bool:
+        """A variation may break a promise that the exercise makes, so an error there is no clue."""
+        declared = any(case is other for other in self.exercise.cases)
+        return isinstance(answer, Fault) and not declared
 
     def run(self, function: Callable, case: Case, trace: Trace | None = None) -> Outcome:
         if time.process_time() > self.deadline:

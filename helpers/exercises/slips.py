@@ -309,7 +309,10 @@ def _is_right(evidence: Evidence, lines: Lines) -> bool:
     # Nearly every edit fails the first case. Stop it early, and before it hands NaN to a solver.
     with np.errstate(divide="raise", over="raise", invalid="raise"):
         first = evidence.run(edited, evidence.failed.case, _Wary(5_000 + 10 * evidence.steps))
-    return same(first, evidence.failed.right) and all(
-        same(evidence.run(edited, case, _Wary(evidence.most_steps)), right)
-        for case, right in evidence.right_answers
-    )
+    if not same(first, evidence.failed.right):
+        return False
+    for case, right in evidence.right_answers:
+        answer = evidence.run(edited, case, _Wary(evidence.most_steps))
+        if not same(answer, right) and not evidence.excused(case, answer):
+            return False
+    return True
