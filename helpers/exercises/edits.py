@@ -53,14 +53,18 @@ def wrapping(*templates: str) -> Edit:
 
 
 def _rewriting(rewrite: Callable[[ast.expr, list[str]], list[str]]) -> Edit:
-    """`rewrite` is given each expression and the variables' names, and suggests new code."""
+    """`rewrite` is given each expression and the variables' names, and suggests new code.
+
+    Where several lines could be mended, the innermost is the likeliest, so it comes first.
+    """
 
     def edits(lines: Lines) -> Edits:
         nodes = list(ast.walk(ast.parse("\n".join(lines))))
         names = own_names(lines)
         callees = [node.func for node in nodes if isinstance(node, ast.Call)]
-        for node in nodes:
-            if not isinstance(node, ast.expr) or node in callees or ast.unparse(node) == "np":
+        values = [node for node in nodes if isinstance(node, ast.expr) and node not in callees]
+        for node in sorted(values, key=lambda node: -_depth(lines[node.lineno - 1])):
+            if ast.unparse(node) == "np":
                 continue
             i, line = node.lineno - 1, lines[node.lineno - 1].encode()  # offsets count bytes
             before, after = line[: node.col_offset].decode(), line[node.end_col_offset :].decode()

@@ -173,6 +173,8 @@ def simple_relation(evidence: Evidence) -> Fault | None:
     """One of RELATIONS holds in every trial."""
     if not (part := wrong_part(evidence)):
         return None
+    if all(same(trial.yours, part.trials[0].yours) for trial in part.trials):
+        return None  # an answer that is always 0 would look rounded
     for shows, name, message in RELATIONS:
         try:
             if all(shows(trial.yours, trial.right) for trial in part.trials):

@@ -100,7 +100,11 @@ MIX_UPS = [
         N_("a comparison is wrong. Which way should it point, and what if the two are equal?"),
         exchanging(" < ", " <= ", " > ", " >= ", " == ", " != "),
     ),
-    Slip(relations.SIGN, WRONG_SIGN, [*exchanging(" + ", " - "), *exchanging(" += ", " -= ")]),
+    Slip(
+        relations.SIGN,
+        WRONG_SIGN,
+        [replacing(r" [+-] (?!1\b)", " + ", " - "), *exchanging(" += ", " -= ")],
+    ),
     Slip(
         N_("mixed up a sum and a mean"),
         N_("a sum and a mean are mixed up. Which does the formula have here?"),
@@ -187,7 +191,7 @@ FORMULA_SLIPS = [
         N_("a vector lines up with the columns of a matrix. For the rows, make it a column."),
         [replacing(r"axis=-?1", r"\g<0>, keepdims=True"), wrapping("{}[:, None]")],
     ),
-    Slip(relations.SIGN, WRONG_SIGN, [wrapping("-{}")]),
+    Slip(relations.SIGN, WRONG_SIGN, [wrapping("-{}"), replacing(r" [+-] 1\b", " + 1", " - 1")]),
     Slip(
         relations.NO_SQUARE,
         N_("something here should be squared. A square is written `** 2`."),

@@ -14,7 +14,9 @@ from sklearn.preprocessing import StandardScaler, label_binarize
 
 from gd_course.bank import EXERCISES
 from helpers import check, numerical_gradient
+from helpers.exercises.calling import Trace
 from helpers.exercises.declaration import fill
+from helpers.exercises.outcomes import outcome, same
 
 
 def log_loss(theta, X, Y, l2=0.0, weights=1.0):
@@ -156,3 +158,23 @@ def clipped_loss(theta, X, Y, l2=0.0):
 )
 def test_a_mistake_is_recognised_in_other_words(name, function, hint):
     assert hint in check(name, function).message
+
+
+def first_only(array, axis):
+    return array.take(np.zeros(array.shape[axis], int), axis)
+
+
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+def test_the_cases_need_more_than_the_first_row_or_column(exercise):
+    def is_noticed(case, name, axis):
+        right = outcome(exercise, exercise.solution, case, Trace())
+        changed = case | {name: first_only(case[name], axis)}
+        return not same(outcome(exercise, exercise.solution, changed, Trace()), right)
+
+    noticed = {}
+    for case in exercise.cases:
+        for name, value in case.items():
+            for axis in range(value.ndim if isinstance(value, np.ndarray) else 0):
+                noticed[name, axis] = noticed.get((name, axis)) or is_noticed(case, name, axis)
+    shape_only = {("x", 0)} if exercise.name == "pick_pull" else set()
+    assert {where for where in noticed if not noticed[where]} == shape_only

@@ -1,0 +1,78 @@
+"""Answers such as students write: the right ones pass, and each wrong one gets its true name.
+
+The files in answers/ are model-written and model-labelled. `=== exercise` starts a right answer,
+`f`. Each line `- old -> new :: name` after it makes a wrong one, and says what `check` should
+call it. `&&` joins several replacements, and `\\n` is a line break.
+"""
+
+import linecache
+import math
+import statistics
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.model_selection import cross_val_predict
+
+import helpers
+from helpers import check
+
+USED = ["LinearRegressor", "add_bias", "curvatures", "half_mse", "half_mse_gradient", "one_hot"]
+NOTEBOOK = {name: getattr(helpers, name) for name in [*USED, "softmax"]} | {
+    "__name__": "__main__",
+    "np": np,
+    "math": math,
+    "statistics": statistics,
+    "Fraction": Fraction,
+    "cross_val_predict": cross_val_predict,
+    "x": np.linspace(0, 1, 200),
+}
+
+
+def read_answers():
+    right, wrong = [], []
+    for path in sorted(Path(__file__).with_name("answers").glob("*.txt")):
+        for block in path.read_text("utf-8").split("=== ")[1:]:
+            exercise, *lines = block.splitlines()
+            code = "".join(f"{line}\n" for line in lines if not line.startswith("- "))
+            right.append(pytest.param(exercise, code, id=exercise))
+            for line in lines[code.count("\n") :]:
+                slip, _, name = line[2:].partition(" :: ")
+                edited = with_slip(code, slip)
+                wrong.append(pytest.param(exercise, edited, name, id=f"{exercise}: {slip}"))
+    return right, wrong
+
+
+def with_slip(code, slip):
+    for replacement in slip.replace("\\n", "\n").split(" && "):
+        old, _, new = replacement.partition(" ->")
+        assert old in code, slip
+        before, _, after = code.rpartition(old)
+        code = before + new.removeprefix(" ") + after
+    return code
+
+
+def in_a_cell(code):
+    """Define the function as IPython would, so that its source can be found."""
+    name, namespace = f"<cell {hash(code)}>", dict(NOTEBOOK)
+    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+    exec(compile(code, name, "exec"), namespace)
+    return namespace["f"]
+
+
+RIGHT, WRONG = read_answers()
+
+
+@pytest.mark.parametrize(("exercise", "code"), RIGHT)
+def test_a_right_answer_passes(exercise, code):
+    result = check(exercise, in_a_cell(code))
+    assert result.passed, result.message
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize(("exercise", "code", "name"), WRONG)
+def test_a_wrong_answer_gets_its_name(exercise, code, name):
+    result = check(exercise, in_a_cell(code))
+    assert not result.passed
+    assert result.mistake == name, result.message

@@ -1,0 +1,176 @@
+"""The general diagnoses, on a teacher's exercises that declare no mistake."""
+
+import numpy as np
+import pytest
+
+from gd_course.translation import speaking
+from helpers import check
+from helpers.exercises import Exercise, Mistake, evidence
+
+rng = np.random.default_rng(0)
+SCALED = Exercise(
+    "scaled",
+    lambda A, v, scale: scale * (A @ v) / len(v),
+    [
+        {"A": rng.normal(size=(m, n)), "v": rng.normal(size=n), "scale": scale}
+        for m, n, scale in [(3, 4, 0.3), (2, 5, 1.7), (6, 3, 2.5)]
+    ],
+)
+ENDS = Exercise(
+    "ends",
+    lambda values, shift: (min(values) + shift, max(values) * shift),
+    [{"values": list(rng.normal(size=n)), "shift": n / 7} for n in (3, 4, 9)],
+    parts=("low", "high"),
+)
+ENERGY = Exercise("energy", lambda v: v @ v, [{"v": rng.normal(size=n)} for n in (3, 5, 8)])
+HALVINGS = Exercise(
+    "halvings", lambda x: np.ceil(np.log2(x)), [{"x": x} for x in (3.0, 20.0, 100.0, 1e4)]
+)
+data = np.array([1.0, 2.0, 3.0])
+
+
+@pytest.mark.parametrize(
+    ("exercise", "code", "told"),
+    [
+        (SCALED, "A @ v / len(v)", "does not depend on the values in `scale`,"),
+        (SCALED, "scale * A.mean(axis=1)", "does not depend on the values in `v`,"),
+        (SCALED, "-scale * A @ v / len(v)", "the wrong sign"),
+        (SCALED, "scale * A @ v / len(v) / 4", "always 0.25 times"),
+        (SCALED, "scale * A @ v", "a factor of `A.shape[1]`: did you sum"),
+        (SCALED, "scale * A @ v / A.size", "a factor of `len(A)`: did you average"),
+        (SCALED, "scale * A @ v / (len(v) - 1)", "`A.shape[1] / (A.shape[1] - 1)`"),
+        (SCALED, "scale**2 * A @ v / len(v)", "as if `scale` were `scale ** 2`"),
+        (SCALED, "scale * A[:, 0] * v[0] / len(v)", "only the first column of `A`"),
+        (SCALED, "scale * A[:, -1] * v[-1] / len(v)", "only the last column of `A`"),
+        (SCALED, "scale * A[:, 1:] @ v[1:] / len(v)", "the first column of `A` makes no"),
+        (SCALED, "scale * A[:, :-1] @ v[:-1] / len(v)", "the last column of `A` makes no"),
+        (SCALED, "scale * A[:, :2] @ v[:2] / len(v)", "after the second"),
+        (SCALED, "(scale * A @ v / len(v)).round(2)", "rounded"),
+        (SCALED, "scale * A * v / len(v)", "still have to be added up"),
+        (SCALED, "np.sin(scale * A @ v)", "not right yet"),
+        (ENDS, "(max(values) * shift, min(values) + shift)", "wrong order"),
+        (ENDS, "(min(values) + shift, -max(values) * shift)", "your `high` has the wrong sign"),
+        (ENDS, "(min(values), max(values) * shift)", "`low` does not depend on the values in `sh"),
+        (ENDS, "(0, max(values) * shift)", "your `low` is the same for every input"),
+        (ENDS, "(min(values) + shift, np.sin(max(values) * shift))", "Look at `high`"),
+        (ENERGY, "np.linalg.norm(v)", "square root of the right one"),
+        (ENERGY, "v @ v + np.random.default_rng().random()", "different answers"),
+    ],
+)
+def test_behaviour_alone_is_enough(exercise, code, told):
+    function = eval(f"lambda {', '.join(exercise.cases[0])}: {code}")  # it has no source to edit
+    assert told in check(exercise, function).message
+
+
+def no_square(v):
+    total = 0
+    for entry in v:
+        total += entry
+    return total
+
+
+def resets(v):
+    for entry in v:
+        total = 0
+        total += entry**2
+    return total
+
+
+def adds_after_the_loop(v):
+    total = 0
+    for entry in v:
+        square = entry**2
+    total += square
+    return total
+
+
+def returns_early(v):
+    """A docstring, and annotations, do not get in the way."""
+    total: float = 0
+    for entry in v:
+        total += entry**2
+        return total
+
+
+def uses_a_global(v):
+    return sum(entry**2 for entry in data)
+
+
+def never_counts(x):
+    count = 0
+    while x > 1:
+        x = x / 2
+    return count
+
+
+def 平方(数):
+    return 数 * 2
+
+
+def slips_in_a_helper(v):
+    return sum(平方(entry) for entry in v)
+
+
+def runs_past_the_end(v):
+    return sum(v[i + 1] ** 2 for i in range(len(v)))
+
+
+@pytest.mark.parametrize(
+    ("exercise", "function", "name", "line"),
+    [
+        (ENERGY, no_square, "left out a square", "total += entry"),
+        (ENERGY, resets, "reset a value inside the loop", "total = 0"),
+        (ENERGY, adds_after_the_loop, "indented a line too little", "total += square"),
+        (ENERGY, returns_early, "returned from inside the loop", "return total"),
+        (ENERGY, uses_a_global, "used an outside name in place of an argument", "in data"),
+        (ENERGY, slips_in_a_helper, "left out a square", "return 数 * 2"),
+        (ENERGY, runs_past_the_end, "did one operation too many", "v[i + 1]"),
+        (HALVINGS, never_counts, "never raised a count", "count = 0"),
+    ],
+)
+def test_a_slip_is_named_with_its_line(exercise, function, name, line):
+    result = check(exercise, function)
+    assert result.mistake == name
+    assert line in result.hint
+
+
+def test_editing_a_copy_leaves_the_notebook_alone():
+    before = dict(globals())
+    check(ENERGY, slips_in_a_helper)
+    assert globals() == before
+    assert data.tolist() == [1, 2, 3]
+
+
+def test_an_edit_that_would_fill_the_memory_is_stopped():
+    def doubles(n):  # with `entries + entries`, it would make a list of 2**60 entries
+        entries = [0.5]
+        for _ in range(n):
+            entries = entries + [1]
+        return np.sin(len(entries))
+
+    assert not check(Exercise("count", lambda n: n / 7, [{"n": 60}]), doubles).passed
+
+
+def test_one_number_is_no_evidence_of_a_factor():
+    once = Exercise("once", lambda n: n**2, [{"n": 3}])
+    assert "not right yet" in check(once, eval("lambda n: 2 * n")).message
+
+
+def test_a_whole_number_that_matches_a_mistake_by_chance_is_not_named():
+    doubled = Mistake(lambda n: 2 * n, "doubled?")
+    squares = Exercise("squares", lambda n: n**2, [{"n": n} for n in (3, 4, 5)], [doubled])
+    assert "doubled?" in check(squares, lambda n: n + n).message
+    assert "doubled?" not in check(squares, lambda n: min(n + n, 8)).message
+
+
+def test_a_search_that_runs_out_of_time_still_gives_a_verdict(monkeypatch):
+    monkeypatch.setattr(evidence, "MOST_SECONDS", -1)
+    assert "not right yet" in check(ENERGY, no_square).message
+
+
+def test_the_comparison_is_in_chinese_too():
+    with speaking("zh"):
+        whole = check(ENERGY, lambda v: np.sin(v)).message
+        parts = check(ENDS, lambda values, shift: (np.sin(shift), 1)).message
+    assert "正确结果 =" in whole and "正确的 low =" in parts
+    assert "expected" not in whole + parts and "your" not in (whole + parts).lower()
