@@ -15,6 +15,7 @@ from gd_course.translation import LANGUAGES
 
 MOST_CELLS = 1000
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+WORD = re.compile(r"[A-Za-z0-9_]+|\w")  # each Chinese character counts as one
 PLACEHOLDER = re.compile(r"YOUR (ANSWER|CODE) HERE")
 INSTRUCTIONS = re.compile(r"`YOUR CODE HERE`|`import helpers; helpers.fetch_solutions\(\)`")
 
@@ -131,32 +132,34 @@ class Submission:
 
 def own_text(cell: Cell) -> str:
     """What the student wrote in this cell."""
-    if not cell.number or (cell.kind != "code" and not cell.name and _is_instructions(cell)):
-        return ""
-    lines = cell.source.splitlines()
-    if cell.slot:
-        present = {line.strip() for line in lines}
-        wordings = [{line.strip() for line in w.splitlines()} for w in cell.slot.wordings.values()]
-        given = max(wordings, key=lambda wording: len(wording & present)) - {""}
-        if not cell.slot.is_answer and not given <= present:
-            return _appended(cell, cell.slot)
-        new = [line for line in lines if line.strip() not in given]
-        if not cell.slot.is_answer or not "".join(new).strip():
-            lines = new
-    text = PLACEHOLDER.sub("", "\n".join(lines))
+    text = PLACEHOLDER.sub("", "\n".join(_own_lines(cell))) if cell.number else ""
     return text.strip() if text.strip("#*_ \t\n\xa0\u200b\u3000") not in ("", "pass") else ""
 
 
+def _own_lines(cell: Cell) -> list[str]:
+    lines = cell.source.splitlines()
+    if cell.kind != "code" and not cell.name and _is_instructions(cell):
+        return [line for line in lines if not re.search(r"^## |`YOUR CODE|\]\(\.\./", line)]
+    if not cell.slot:
+        return lines
+    wordings = cell.slot.wordings.values()
+    given = {line.strip() for wording in wordings for line in wording.splitlines()}
+    new = [line for line in lines if line.strip() and line.strip() not in given]
+    if cell.slot.is_answer:
+        return lines if new else []
+    # A question that has only gained words was written in. Any other is another edition's.
+    return new if any(_holds_all(cell.source, wording) for wording in wordings) else []
+
+
 def _is_instructions(cell: Cell) -> bool:
+    """Is this one of the cells that the course adds to a set, which the solutions lack?"""
     return bool(INSTRUCTIONS.search(cell.source))
 
 
-def _appended(cell: Cell, slot: Slot) -> str:
-    """Words typed straight after a question. One that is worded otherwise is another edition's."""
-    for wording in slot.wordings.values():
-        if cell.source.startswith(wording):
-            return cell.source.removeprefix(wording).strip()
-    return ""
+def _holds_all(text: str, part: str) -> bool:
+    """Are all the words of `part` in `text`, in their order?"""
+    rest = iter(WORD.findall(text))
+    return all(word in rest for word in WORD.findall(part))
 
 
 def _nearest_written(slots: list[Slot], last: int, problem: int) -> Slot | None:
@@ -238,8 +241,7 @@ def _likeness(cell: Cell, slot: Slot) -> float:
 
 @lru_cache(maxsize=256)
 def _words(text: str) -> set[str]:
-    """Each Chinese character counts as a word."""
-    return set(re.findall(r"[A-Za-z0-9_]+|\w", PLACEHOLDER.sub("", text[:20_000])))
+    return set(WORD.findall(PLACEHOLDER.sub("", text[:20_000])))
 
 
 def _is_this_set(cells: list[Cell], problems: ProblemSet) -> bool:

@@ -8,6 +8,7 @@ from gd_course.grading.submission import Submission
 
 WORDS = "They pull it up."
 QUESTION = "## 2. Explain: why\n\nSay what outliers do to it."
+STUCK = "## Stuck?\n\nRun `import helpers; helpers.fetch_solutions()`, and [look](../a.ipynb)."
 ANSWERED = {
     "in its cell": lambda n: n.write(why=WORDS),
     "after the placeholder": lambda n: n.write(why=f"YOUR ANSWER HERE {WORDS}"),
@@ -20,6 +21,8 @@ ANSWERED = {
     "in a cell that replaces it": lambda n: n.add("why", WORDS, "markdown").delete("why"),
     "in the question's cell": lambda n: n.write(q2=f"{QUESTION}\n\n{WORDS}"),
     "on the question's line": lambda n: n.write(q2=f"{QUESTION} {WORDS}"),
+    "within the question": lambda n: n.write(q2=QUESTION.replace(" to it", f" ({WORDS}) to it")),
+    "in the course's last cell": lambda n: n.add("why", f"{STUCK}\n{WORDS}", "markdown"),
     "before a pasted copy": lambda n: n.write(why=WORDS).paste("why", "why", "scratch"),
     "after a pasted copy": lambda n: n.write(why=WORDS).paste("why", "title", "scratch"),
     "in a pasted copy": lambda n: n.paste("why", "why", WORDS),
@@ -31,6 +34,7 @@ UNANSWERED = {
     "with a new line": lambda n: n.write(why="YOUR ANSWER HERE\r\n"),
     "with empty cells": lambda n: n.add("why", "").add("why", "", "markdown"),
     "pasted": lambda n: n.paste("why", "why", "YOUR ANSWER HERE"),
+    "above the course's last cell": lambda n: n.add("why", STUCK, "markdown"),
     "deleted": lambda n: n.delete("why"),
     "asked in other words": lambda n: n.write(q2="## 2. Explain: why\n\nWhat do outliers do?"),
     "with only the code done": lambda n: n.solve().add("half-test", "print(half(3))"),
