@@ -80,3 +80,14 @@ def test_the_remaining_spread_comes_mostly_from_the_split(flowers):
         theta = descend(*model, initial, X[train], Y[train], learning_rate=0.1, l2=0.1).theta
         scores[split, start] = flowers["accuracy"](theta, X[test], labels[test])
     assert scores.mean(axis=1).var() > 3 * scores.var(axis=1).mean()
+
+
+def test_the_flowers_do_not_overfit_even_without_l2(flowers):
+    X, Y = flowers["X"], flowers["Y"]
+    model = flowers["cross_entropy"], flowers["cross_entropy_gradient"]
+    for seed in range(20, 30):
+        rng = np.random.RandomState(seed)
+        train, val, _ = split_rows(150, rng)
+        watching = {"validation": (X[val], Y[val]), "patience": 50, "max_epochs": 1000}
+        run = descend(*model, rng.randn(3, 3), X[train], Y[train], learning_rate=0.1, **watching)
+        assert run.stopped == "out of epochs"
