@@ -8,11 +8,13 @@ from functools import partial
 import numpy as np
 import pytest
 import scipy.special
-from sklearn.linear_model import Ridge
-from sklearn.metrics import confusion_matrix
-from sklearn.preprocessing import StandardScaler, label_binarize
+import scipy.stats
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.metrics import confusion_matrix, mean_squared_error
+from sklearn.neural_network import MLPRegressor
+from sklearn.preprocessing import MinMaxScaler, StandardScaler, label_binarize
 
-from gd_course.bank import EXERCISES
+from gd_course.bank import EXERCISES, SETS
 from helpers import check, numerical_gradient
 from helpers.exercises.calling import Trace
 from helpers.exercises.declaration import fill
@@ -66,7 +68,85 @@ def leave_one_out_by_leverage(X, y):
     return np.mean(((y - hat @ y) / (1 - np.diag(hat))) ** 2)
 
 
+def descent_in_closed_form(theta, X, y, rate, tol, max_updates):
+    hessian, best = X.T @ X / len(y), np.linalg.lstsq(X, y)[0]
+    for updates in range(max_updates + 1):
+        gap = np.linalg.matrix_power(np.eye(len(theta)) - rate * hessian, updates) @ (theta - best)
+        if np.linalg.norm(hessian @ gap, np.inf) <= tol:
+            break
+    return best + gap, updates
+
+
+def refitted_to_raw_features(theta, low, high):
+    raw = np.random.default_rng(0).normal(size=(20, len(low)))
+    predictions = theta[0] + MinMaxScaler().fit([low, high]).transform(raw) @ theta[1:]
+    model = LinearRegression().fit(raw, predictions)
+    return [model.intercept_, *model.coef_]
+
+
+def sgd_by_finite_differences(theta, X, y, rates, size, rng):
+    def loss(theta, rows):
+        return mean_squared_error(y[rows], X[rows] @ theta) / 2
+
+    for rate in rates:
+        for rows in np.split(rng.permutation(len(y)), range(size, len(y), size)):
+            theta = theta - rate * numerical_gradient(loss, theta, rows, nudge=1)  # a parabola
+    return theta
+
+
+def margin_by_jumping(losses, patience, margin):
+    best = 0
+    while True:
+        window = range(best + 1, min(best + patience + 1, len(losses)))
+        better = [epoch for epoch in window if losses[best] - losses[epoch] > margin]
+        if not better:
+            return min(best + patience, len(losses) - 1), best
+        best = better[0]
+
+
+def rmsprop_by_hypotenuse(theta, q, g, rate, keep):
+    size = np.hypot(np.sqrt(keep * q), math.sqrt(1 - keep) * g)
+    return theta - rate * g / (size + 1e-8), size**2
+
+
+def simplest_by_scipy(errors):
+    best = min(errors, key=np.mean)
+    limit = best.mean() + scipy.stats.sem(best, ddof=0)
+    return next(i for i, row in enumerate(errors) if row.mean() <= limit)
+
+
+def division_by_finite_differences(a, b, g):
+    for_a = numerical_gradient(lambda a: np.sum(a / b * g), a)
+    return for_a, numerical_gradient(lambda b: np.sum(a / b * g), b)
+
+
+def scikit_learns_network(X, layers):
+    network = MLPRegressor(activation="relu")
+    network.coefs_, network.intercepts_ = zip(*layers)
+    network.n_layers_, network.out_activation_ = len(layers) + 1, "identity"
+    return network.predict(X)
+
+
+def first_layer_by_finite_differences(X, H, W2, G):
+    def loss(change):
+        return np.sum(G * (np.tanh(np.arctanh(H) + X @ change) @ W2))
+
+    return numerical_gradient(loss, np.zeros((X.shape[1], H.shape[1])))
+
+
 RIGHT = [
+    ("descent_loop", descent_in_closed_form),
+    ("from_unit_range", refitted_to_raw_features),
+    ("sgd_loop", sgd_by_finite_differences),
+    ("stop_with_margin", margin_by_jumping),
+    ("rmsprop_step", rmsprop_by_hypotenuse),
+    ("clip_gradient", lambda g, longest: g / max(1, math.hypot(*g.flat) / longest)),
+    ("hinge_features", lambda x, knots: [[v, *((v - knots + abs(v - knots)) / 2)] for v in x]),
+    ("simplest_good_model", simplest_by_scipy),
+    ("divide_pulls", division_by_finite_differences),
+    ("count_parameters", lambda s: sum(np.ones((a + 1, b)).size for a, b in zip(s, s[1:]))),
+    ("deep_scores", scikit_learns_network),
+    ("first_layer_gradient", first_layer_by_finite_differences),
     ("adam_step", adam_in_the_papers_second_form),
     ("standardize", standardize_simply),
     ("ridge_solution", ridge),
@@ -103,6 +183,11 @@ RIGHT = [
 def test_independent_right_answers_pass(name, function):
     result = check(name, function)
     assert result.passed, result.message
+
+
+@pytest.mark.parametrize("file", ["01", "02", "03", "04", "05", "06", "09", "10", "11"])
+def test_no_solution_is_tested_only_against_itself(file):  # later sets have tests of their own
+    assert {exercise.name for exercise in SETS[f"set{file}"]} <= {name for name, _ in RIGHT}
 
 
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)

@@ -184,3 +184,75 @@ def test_the_hint_gives_nothing_away(function):
     assert "777" in result.message
     assert result.hint.startswith("secret: ")
     assert not any(digit in result.hint for digit in "782")
+
+
+DOUBLE = Exercise("double", lambda x: 2 * x, [{"x": np.array([[1.0, -3, 5], [0, 2, 40]])}])
+
+
+@pytest.mark.parametrize("shape", [(6,), (3, 2), (6, 1), (1, 2, 3), (2, 3, 1)])
+def test_the_right_numbers_in_another_shape_fail(shape):
+    assert not check(DOUBLE, lambda x: (2 * x).reshape(shape)).passed
+
+
+def test_a_single_number_is_not_an_array_of_one():
+    total = Exercise("total", np.sum, DOUBLE.cases)
+    assert check(total, lambda x: float(x.sum())).passed
+    assert not check(total, lambda x: [x.sum()]).passed
+
+
+@pytest.mark.parametrize(
+    ("relative", "absolute", "passes"),
+    [(5e-6, 0, True), (2e-5, 0, False), (0, 5e-10, True), (0, 2e-9, False)],
+)
+def test_the_tolerance(relative, absolute, passes):
+    assert check(DOUBLE, lambda x: 2 * x * (1 + relative) + absolute).passed == passes
+
+
+@pytest.mark.parametrize("kind", [complex, object, np.float32, int])
+def test_any_kind_of_real_number_will_do(kind):
+    assert check(DOUBLE, lambda x: (2 * x).astype(kind)).passed
+
+
+@pytest.mark.parametrize("spoil", [lambda a: a + 1j, lambda a: a.astype(str)])
+def test_complex_numbers_and_text_will_not(spoil):
+    assert "not numbers" in check(DOUBLE, lambda x: spoil(2 * x)).message
+
+
+def test_every_case_and_every_part_counts():
+    cases = [{"x": np.arange(n)} for n in (3, 4, 5)]
+    ends = Exercise("ends", lambda x: (x[:1], x[1:]), cases, parts=("head", "rest"))
+    assert not check(ends, lambda x: (x[:1], x[1:4])).passed
+    assert not check(ends, lambda x: (x[:1], x[1:], x)).passed
+
+
+def test_a_change_deep_inside_an_input_is_noticed():
+    def overwrites(pairs):
+        pairs[0][1][0] = 7
+        return 1
+
+    nested = Exercise("nested", len, [{"pairs": [(np.zeros(2), np.zeros(3))]}])
+    assert check(nested, overwrites).mistake == "changed an input"
+    assert nested.cases[0]["pairs"][0][1][0] == 0
+
+
+def passes(x):
+    pass
+
+
+def dots(x):
+    """A docstring."""
+    ...
+
+
+def computes(x):
+    x * 2
+
+
+@pytest.mark.parametrize(("function", "blank"), [(passes, True), (dots, True), (computes, False)])
+def test_only_a_stub_is_blank(function, blank):
+    assert check(DOUBLE, function).mistake == ("left it blank" if blank else "forgot to return")
+
+
+def test_stopping_an_endless_loop_leaves_no_error_behind():
+    check("half_mse_gradient", never_ends)
+    assert sys.exception() is None
