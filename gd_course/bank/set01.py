@@ -60,6 +60,11 @@ HALF_MSE = Exercise(
             "each prediction includes the ones before it. Where should it be set back to 0?",
             name="set a value only before the loop",
         ),
+        Mistake(
+            lambda t, X, y: np.sum((X * t - y[:, None]) ** 2) / (2 * len(y)),
+            "you compare each term of a prediction with the target. Add up the terms first.",
+            name="compared each term with the target",
+        ),
     ],
     forbidden=[half_mse],
 )
@@ -96,6 +101,10 @@ def beyond_delta(derivative: Callable) -> Callable:
 
 def huber(r: Array, delta: float) -> Array:
     return np.where(np.abs(r) <= delta, r**2 / 2, delta * (np.abs(r) - delta / 2))
+
+
+def all_or_none(r: Array, delta: float) -> Array:
+    return r if np.all(np.abs(r) <= delta) else delta * np.sign(r)
 
 
 HUBER_GRADIENT = Exercise(
@@ -157,6 +166,12 @@ HUBER_GRADIENT = Exercise(
             "that is only the bias's derivative. Each weight's also involves its own feature.",
             name="did not multiply by the features",
         ),
+        Mistake(
+            lambda t, X, y, d: X.T @ all_or_none(X @ t - y, d) / len(y),
+            "you make one choice for all the examples. Each residual needs its own: use "
+            "`np.where`.",
+            name="made one choice for all the examples",
+        ),
     ],
 )
 
@@ -209,6 +224,12 @@ def stops_on_the_loss(
 
 # With these, the entries of the gradient become small at different times.
 THREE_FEATURES = [[1, -1, 1], [1, 0, 2], [-1, -1, -2], [-2, 2, 2], [1, 1, 0]]
+
+
+def counts_the_test(theta: Array, X: Array, y: Array, rate: float, tol: float, most: int) -> tuple:
+    theta, updates = descent_loop(theta, X, y, rate, tol, most)
+    return theta, min(updates + 1, most)
+
 
 DESCENT_LOOP = Exercise(
     "descent_loop",
@@ -297,6 +318,12 @@ DESCENT_LOOP = Exercise(
             stops_on_the_loss,
             "you compare the loss with `tol`. At the minimum it is the gradient that is zero.",
             name="used another stopping criterion",
+        ),
+        Mistake(
+            counts_the_test,
+            "when you stop early, your count is one too high. The pass that only tests makes no "
+            "update.",
+            name="counted the updates wrongly",
         ),
     ],
     parts=("theta", "updates"),

@@ -441,6 +441,11 @@ RIDGE_SOLUTION = Exercise(
             "again.",
             name="regularised the biases",
         ),
+        Mistake(
+            lambda X, y, l2: solved(X[:, 1:], y, l2 * np.eye(X.shape[1] - 1)),
+            "you leave the bias out of the model. It has no penalty, but it is still fitted.",
+            name="left out the bias",
+        ),
     ],
     forbidden=[steps],
 )

@@ -150,5 +150,10 @@ PICK_PULL = Exercise(
             "you average the gradients of an entry that is picked twice. They add up.",
             name="averaged where they should sum",
         ),
+        Mistake(
+            lambda x, rows, g: overwritten(x, rows[::-1], g[::-1]),
+            "you use only the first time that an entry is picked. Its gradients must add up.",
+            name="lost a value that is used twice",
+        ),
     ],
 )

@@ -76,6 +76,11 @@ COUNT_PARAMETERS = Exercise(
             "and add.",
             name="multiplied all the widths",
         ),
+        Mistake(
+            lambda sizes: count_parameters([sizes[0], sizes[1], sizes[-1]]),
+            "you assume exactly one hidden layer. There may be any number, or none.",
+            name="assumed a fixed size",
+        ),
     ],
 )
 

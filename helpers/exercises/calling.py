@@ -177,7 +177,11 @@ def _advice(error: BaseException, line: str) -> tuple[str, str]:
             "about all the entries, use np.all."
         )
     if "values to unpack" in said:
-        return name, _("There must be as many names on the left as there are values on the right.")
+        advice = _("There must be as many names on the left as values. Do you assume a fixed size?")
+        return N_("unpacked the wrong number of values"), advice
+    if "NoneType" in said:
+        advice = _("`shuffle`, `sort` and a list's `append` work in place, and return None.")
+        return N_("used a value that is None"), advice
     if isinstance(error, IndexError) and "out of" in said:
         advice = _("With n entries, the indices run from 0 to n - 1. What is each index counting?")
         return N_("used an index that is out of range"), advice

@@ -8,7 +8,7 @@ import numpy as np
 from helpers._course import N_, _
 from helpers.exercises.calling import Fault
 from helpers.exercises.evidence import Evidence, as_array, like
-from helpers.exercises.outcomes import Outcome, has_parts, same, usable
+from helpers.exercises.outcomes import Outcome, flat, has_fractions, has_parts, same, usable
 from helpers.exercises.source import outside_names, source
 
 # For each: the rows that make no difference, a wider slice that does, a name and a message.
@@ -88,8 +88,9 @@ def ignored_argument(evidence: Evidence) -> Fault | None:
 
 def ignored_rows(evidence: Evidence) -> Fault | None:
     """Some rows, columns or entries that matter make no difference to the answer."""
-    if not usable(evidence.failed.yours):
-        return None
+    yours = evidence.failed.yours
+    if not usable(yours) or (flat(yours).size <= 2 and not has_fractions(yours)):
+        return None  # an index or a count often stays the same by chance
     for where, wider, mistake, message in IGNORED:
         for name, value in evidence.failed.case.items():
             units = {0: [], 1: [_("entry")]}.get(as_array(value).ndim, [_("row"), _("column")])

@@ -12,6 +12,7 @@ from helpers.exercises.source import INDENT, Lines, outside_names, own_names
 
 Edits = Iterator[tuple[int, Lines]]
 Edit = Callable[[Lines], Edits]
+VARIABLE = r"(?<!\.)\b{}\b"  # and not an attribute of the same name
 LOOP = r" *(for|while) "
 ASSIGNMENT = r" *\w+(, \w+)* = "
 
@@ -101,7 +102,7 @@ def another_term(lines: Lines) -> Edits:
     """Multiply by a variable that a line does not use, divide by it, add it or subtract it."""
     for name in own_names(lines):
         for i, edited in wrapping(*[f"{{}} {operator} {name}" for operator in "*/+-"])(lines):
-            if not re.search(rf"\b{name}\b", lines[i].split(" = ")[-1]):
+            if not _mentions(lines[i].split(" = ")[-1:], name):
                 yield i, edited
 
 
@@ -144,10 +145,20 @@ def argument_for_outside_name(lines: Lines) -> Edits:
     """Use an argument wherever the code uses some name from outside."""
     arguments = re.findall(r"\w+", lines[0].partition("(")[2])
     for name in outside_names(lines):
-        pattern = rf"(?<!\.)\b{name}\b"
-        first = next((i for i, line in enumerate(lines) if re.search(pattern, line)), 0)
+        first = next((i for i, line in enumerate(lines) if _mentions([line], name)), 0)
         for argument in arguments:
-            yield first, [re.sub(pattern, argument, line) for line in lines]
+            yield first, _renamed(lines, name, argument)
+
+
+def keeping_the_name(lines: Lines) -> Edits:
+    """Where `new = old - step`, and its block never uses `new`, write `old` for it throughout."""
+    for i, line in enumerate(lines):
+        match = re.fullmatch(r" *(\w+) = (.+)", line)
+        if not match or _mentions(lines[i + 1 : _end(lines, i, _depth(line))], match[1]):
+            continue
+        for old in own_names(lines):
+            if _mentions([match[2]], old):
+                yield i, _renamed(lines, match[1], old)
 
 
 def dedenting(start: str) -> Edit:
@@ -222,6 +233,14 @@ def _inserted(lines: Lines, statement: str, after: int) -> Iterator[Lines]:
             edited = [*lines[: i + 1], INDENT * depth + statement, *lines[i + 1 :]]
             if any(after < loop <= i < end - 1 for loop, end in _loops(edited)):
                 yield edited
+
+
+def _mentions(lines: Lines, name: str) -> bool:
+    return any(re.search(VARIABLE.format(name), line) for line in lines)
+
+
+def _renamed(lines: Lines, old: str, new: str) -> Lines:
+    return [re.sub(VARIABLE.format(old), new, line) for line in lines]
 
 
 def _loops(lines: Lines) -> list[tuple[int, int]]:

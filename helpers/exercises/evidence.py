@@ -1,5 +1,6 @@
 """Trying a wrong answer on more inputs, so that a diagnosis does not rest on a coincidence."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,7 +14,7 @@ from helpers.exercises.calling import Fault, Trace
 from helpers.exercises.declaration import Case, Exercise
 from helpers.exercises.outcomes import Outcome, outcome, same, usable
 
-MOST_SECONDS = 3  # of processor time, for the whole search
+MOST_SECONDS = 1.5  # of processor time, for each diagnosis
 
 
 @dataclass(frozen=True)
@@ -35,22 +36,34 @@ class Evidence:
     def __init__(self, exercise: Exercise, function: Callable, failed: Trial, steps: int) -> None:
         """`steps` is how long the function has been seen to take, when it finishes."""
         self.exercise, self.function, self.failed = exercise, function, failed
-        self.steps, self.most_steps = steps, 400_000 + 50 * steps
-        self.deadline = time.process_time() + MOST_SECONDS
+        self.steps, self.most_steps = steps, 400_000 + 20 * steps
+        self.deadline = math.inf
+
+    def first_of(self, diagnoses: list[Callable[["Evidence"], Fault | None]]) -> Fault | None:
+        """The first diagnosis that fits. One that takes too long is passed over."""
+        for diagnosis in diagnoses:
+            self.deadline = time.process_time() + MOST_SECONDS
+            with suppress(TimeoutError), np.errstate(all="ignore"):
+                if fault := diagnosis(self):
+                    return fault
+        return None
 
     @cached_property
     def right_answers(self) -> list[tuple[Case, Outcome]]:
         """For the failed case, the other cases, and a variation on each case."""
         cases = [case for case in self.exercise.cases if case is not self.failed.case]
         cases += [_varied(case) for case in self.exercise.cases]
-        answers = [(case, self.right(case)) for case in cases]
+        answers = [(case, self._outcome(self.exercise.solution, case)) for case in cases]
         valid = [(case, right) for case, right in answers if usable(right)]
         return [(self.failed.case, self.failed.right), *valid]
 
     @cached_property
     def trials(self) -> list[Trial]:
         """The same, with the student's outcomes."""
-        others = [Trial(case, right, self.yours(case)) for case, right in self.right_answers[1:]]
+        others = [
+            Trial(case, right, self._outcome(self.function, case))
+            for case, right in self.right_answers[1:]
+        ]
         return [self.failed, *(t for t in others if not self.excused(t.case, t.yours))]
 
     def excused(self, case: Case, answer: Outcome) -> bool:
@@ -61,13 +74,16 @@ class Evidence:
     def run(self, function: Callable, case: Case, trace: Trace | None = None) -> Outcome:
         if time.process_time() > self.deadline:
             raise TimeoutError
-        return outcome(self.exercise, function, case, trace or Trace(self.most_steps))
+        return self._outcome(function, case, trace)
 
     def right(self, case: Case) -> Outcome:
         return self.run(self.exercise.solution, case)
 
     def yours(self, case: Case) -> Outcome:
         return self.run(self.function, case)
+
+    def _outcome(self, function: Callable, case: Case, trace: Trace | None = None) -> Outcome:
+        return outcome(self.exercise, function, case, trace or Trace(self.most_steps))
 
 
 def as_array(value: Any) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,8 +16,9 @@ from helpers.exercises.outcomes import Outcome, has_parts, outcome, same, shape,
 
 UNNAMED = N_("made a mistake that has no name yet")
 WRONG_SHAPE = N_("returned the wrong shape")
-DECLARED = [mistakes.declared_mistake, mistakes.declared_sign]
-GENERAL = [  # the first that fits is given, so those that say most about the cause come first
+DECLARED: list[Callable] = [mistakes.declared_mistake, mistakes.declared_sign]
+# The first that fits is given, so those that say most about the cause come first.
+GENERAL: list[Callable] = [
     dependence.unrepeatable,
     relations.swapped_parts,
     slips.structure_slip,
@@ -32,7 +32,7 @@ GENERAL = [  # the first that fits is given, so those that say most about the ca
     mistakes.declared_mistake_mostly,
     mistakes.declared_mistake_and_a_factor,
 ]
-EDITS = [slips.structure_slip, slips.mix_up, slips.formula_slip]  # these need no numbers
+EDITS: list[Callable] = [slips.structure_slip, slips.mix_up, slips.formula_slip]
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,14 +96,14 @@ def _explain(evidence: Evidence) -> Fault:
     if isinstance(trial.yours, Fault):
         fault = _with_its_cause(trial.yours, evidence)
         details = "\n" + _("The input:") + inputs
-    elif declared := _diagnose(evidence, DECLARED):
+    elif declared := evidence.first_of(DECLARED):
         return declared
     elif parts and not has_parts(trial.yours, parts):
         order = _("return {count} values, in this order: {parts}.")
         return Fault(order.format(count=len(parts), parts=", ".join(parts)), WRONG_SHAPE)
     else:
         diagnoses = EDITS if evidence.exercise.observe else GENERAL
-        fault = _diagnose(evidence, diagnoses) or _symptom(evidence)
+        fault = evidence.first_of(diagnoses) or _symptom(evidence)
         details = "\n" + _("The smallest input that fails:") + inputs + _both_answers(evidence)
     note = dependence.global_variables(evidence.function)
     return Fault(f"{fault}{note}{details}", fault.name, f"{fault.hint}{note}")
@@ -112,18 +112,10 @@ def _explain(evidence: Evidence) -> Fault:
 def _with_its_cause(fault: Fault, evidence: Evidence) -> Fault:
     """An error says what happened. Add why, if that can be found."""
     if isinstance(fault, Crash):
-        if cause := _diagnose(evidence, EDITS):
+        if cause := evidence.first_of(EDITS):
             note = "\n" + _("The likely cause: {hint}").format(hint=cause)
             return Fault(f"{fault}{note}", cause.name, f"{fault.hint}{note}")
     return fault
-
-
-def _diagnose(evidence: Evidence, diagnoses: list[Callable]) -> Fault | None:
-    with suppress(TimeoutError), np.errstate(all="ignore"):
-        for diagnosis in diagnoses:
-            if fault := diagnosis(evidence):
-                return fault
-    return None
 
 
 def _symptom(evidence: Evidence) -> Fault:

@@ -4,7 +4,7 @@ from helpers._course import _
 from helpers.exercises.calling import Fault
 from helpers.exercises.declaration import Mistake, fill
 from helpers.exercises.evidence import Evidence, Trial
-from helpers.exercises.outcomes import Outcome, flat, same, shape, usable
+from helpers.exercises.outcomes import has_fractions, same, shape, usable
 from helpers.exercises.relations import common_factor, sizes
 
 
@@ -18,7 +18,7 @@ def declared_mistake(evidence: Evidence) -> Fault | None:
 
 def declared_mistake_mostly(evidence: Evidence) -> Fault | None:
     """It does so on most inputs. A second slip, such as an overflow, may show on the others."""
-    if _has_fractions(evidence.failed.yours):  # whole numbers and NaN often agree by chance
+    if has_fractions(evidence.failed.yours):  # whole numbers and NaN often agree by chance
         for mistake in _candidates(evidence):
             if _agreement(evidence, mistake) > 1 / 2:
                 return _told(mistake, evidence)
@@ -38,7 +38,7 @@ def declared_sign(evidence: Evidence) -> Fault | None:
 
 def declared_mistake_and_a_factor(evidence: Evidence) -> Fault | None:
     """A declared mistake, together with the commonest second slip: a wrong factor."""
-    if not _has_fractions(evidence.failed.yours):
+    if not has_fractions(evidence.failed.yours):
         return None
     scales = [lambda case: 1, *(size for _code, size in sizes(evidence.failed.case))]
     for mistake in evidence.exercise.mistakes:
@@ -79,10 +79,6 @@ def _agreement(evidence: Evidence, mistake: Mistake) -> float:
         if agree or usable(wrong):  # the student may guard against a 0/0 that the example does not
             alike.append(agree)
     return sum(alike) / max(len(alike), 1)
-
-
-def _has_fractions(answer: Outcome) -> bool:
-    return usable(answer) and bool((flat(answer) % 1).any())
 
 
 def _told(mistake: Mistake, evidence: Evidence) -> Fault:

@@ -73,3 +73,8 @@ def flat(answer: Outcome) -> np.ndarray:
 def usable(answer: Outcome) -> bool:
     """Is this an answer, with no NaN or infinity in it?"""
     return not isinstance(answer, Fault) and bool(np.isfinite(flat(answer)).all())
+
+
+def has_fractions(answer: Outcome) -> bool:
+    """Such an answer is unlikely to equal another by chance, as whole numbers and NaN may."""
+    return usable(answer) and bool((flat(answer) % 1).any())

@@ -256,22 +256,21 @@ def sizes(case: Case) -> Iterator[tuple[str, Callable[[Case], int]]]:
 
 def _multiple_of_size(part: WrongPart, code: str, size: Callable[[Case], int]) -> Fault | None:
     def told(message: str, name: str, **more: Any) -> Fault:
-        fields = {"it": part.title, "code": code, **more}
+        fields = {"it": part.title, **more}
         hint = message.format(size=f"`{code}`", **fields)
-        return Fault(message.format(size=size(part.trials[0].case), **fields), name, hint)
+        return Fault(
+            message.format(size=f"`{code}` = {size(part.trials[0].case)}", **fields), name, hint
+        )
 
     too_large = common_factor(part.trials, size)
     too_small = common_factor(part.trials, lambda case: np.divide(1, size(case)))
     if same(too_large, 1.0):
-        message = _(
-            "{it} is {size} times too large, a factor of `{code}`: did you sum where you should "
-            "average?"
-        )
+        message = _("{it} is {size} times too large: did you sum where you should average?")
         return told(message, SUMMED)
     if same(too_small, 1.0):
         message = _(
-            "{it} is {size} times too small, a factor of `{code}`: did you average where you "
-            "should sum, or average twice?"
+            "{it} is {size} times too small: did you average where you should sum, or average "
+            "twice?"
         )
         return told(message, AVERAGED)
     one_short = common_factor(part.trials, lambda case: np.divide(size(case), size(case) - 1))
@@ -294,6 +293,8 @@ def common_factor(trials: list[Trial], scale: Callable[[Case], float]) -> float:
     yours = np.concatenate([flat(trial.yours) for trial in trials])
     right = np.concatenate([flat(trial.right) * scale(trial.case) for trial in trials])
     if len(np.unique(right[right != 0].round(9))) < 2:  # one number is a multiple of any other
+        return 0.0
+    if same(yours, 0 * yours):
         return 0.0
     factor = float(yours @ right / (right @ right))
     return factor if same(yours, factor * right) else 0.0

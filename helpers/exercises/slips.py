@@ -73,6 +73,11 @@ STRUCTURE_SLIPS = [
         [replacing(r"^( +)((?:np\.\w+\()?(\w+)\b.*)", r"\1\3 = \2")],
     ),
     Slip(
+        N_("kept using an old value"),
+        N_("this line gives its result a new name, but your code goes on using the old one."),
+        [edits.keeping_the_name],
+    ),
+    Slip(
         N_("did not leave the loop"),
         N_("your loop carries on when it should stop. Is a `break` missing?"),
         [edits.breaking, replacing(r"\b(continue|pass)$", "break")],
@@ -223,11 +228,6 @@ FORMULA_SLIPS = [
         [edits.other_variable],
     ),
     Slip(
-        N_("used a fixed number in place of a variable"),
-        N_("a fixed number here should be one of your variables."),
-        [edits.variable_for_number],
-    ),
-    Slip(
         relations.OFF_BY_ONE,
         N_("something here is 1 too large or 1 too small."),
         [
@@ -239,6 +239,11 @@ FORMULA_SLIPS = [
         N_("wrote a wrong number"),
         N_("one of the numbers here is wrong."),
         [edits.other_number],
+    ),
+    Slip(
+        N_("used a fixed number in place of a variable"),
+        N_("a fixed number here should be one of your variables."),
+        [edits.variable_for_number],
     ),
     Slip(
         N_("used a whole array in place of a part"),
@@ -312,7 +317,7 @@ def _is_right(evidence: Evidence, lines: Lines) -> bool:
         return False
     # Nearly every edit fails the first case. Stop it early, and before it hands NaN to a solver.
     with np.errstate(divide="raise", over="raise", invalid="raise"):
-        first = evidence.run(edited, evidence.failed.case, _Wary(5_000 + 10 * evidence.steps))
+        first = evidence.run(edited, evidence.failed.case, _Wary(5_000 + 4 * evidence.steps))
     if not same(first, evidence.failed.right):
         return False
     for case, right in evidence.right_answers:

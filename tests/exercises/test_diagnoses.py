@@ -36,8 +36,8 @@ data = np.array([1.0, 2.0, 3.0])
         (SCALED, "scale * A.mean(axis=1)", "does not depend on the values in `v`,"),
         (SCALED, "-scale * A @ v / len(v)", "the wrong sign"),
         (SCALED, "scale * A @ v / len(v) / 4", "always 0.25 times"),
-        (SCALED, "scale * A @ v", "a factor of `A.shape[1]`: did you sum"),
-        (SCALED, "scale * A @ v / A.size", "a factor of `len(A)`: did you average"),
+        (SCALED, "scale * A @ v", "`A.shape[1]` = 4 times too large"),
+        (SCALED, "scale * A @ v / A.size", "`len(A)` = 3 times too small"),
         (SCALED, "scale * A @ v / (len(v) - 1)", "`A.shape[1] / (A.shape[1] - 1)`"),
         (SCALED, "scale**2 * A @ v / len(v)", "as if `scale` were `scale ** 2`"),
         (SCALED, "scale * A[:, 0] * v[0] / len(v)", "only the first column of `A`"),
@@ -54,6 +54,7 @@ data = np.array([1.0, 2.0, 3.0])
         (ENDS, "(0, max(values) * shift)", "your `low` is the same for every input"),
         (ENDS, "(min(values) + shift, np.sin(max(values) * shift))", "Look at `high`"),
         (ENERGY, "np.linalg.norm(v)", "square root of the right one"),
+        (ENERGY, "1e-30 * (v @ v)", "the same for every input"),
         (ENERGY, "v @ v + np.random.default_rng().random()", "different answers"),
     ],
 )
