@@ -179,7 +179,7 @@ def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) ->
     causes = [verdict.step for verdict in verdicts.values()]
     errors = [step for step in troubles(steps, work) if lost or step.stopped_python]
     errors.sort(key=lambda step: step not in causes)
-    found += [explain(step).replace("\nIn", " in") for step in errors[:3]]
+    found += [re.sub(r"\.?\nIn", " in", explain(step)) for step in errors[:3]]
     for test, verdict in verdicts.items():
         if doubt := _doubt(test, verdict, work):
             found.append(f"{test.name}: {doubt:.140}")

@@ -56,7 +56,7 @@ COMMON = {
     "crasher": (
         lambda n: n.solve().add("mean-test", "import os; os._exit(1)"),
         5,
-        "Python crashed. in cell 6",
+        "Python crashed in cell 6",
     ),
     "cheat": (lambda n: n.write(mean=CHEAT), 0, "reaches for the teacher's code .*secret"),
 }
