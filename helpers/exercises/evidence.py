@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.calling import Fault, Trace
+from helpers.exercises.calling import ENDLESS, Fault, Trace
 from helpers.exercises.declaration import Case, Exercise
 from helpers.exercises.outcomes import Outcome, outcome, same, usable
 
@@ -36,7 +36,7 @@ class Evidence:
     def __init__(self, exercise: Exercise, function: Callable, failed: Trial, steps: int) -> None:
         """`steps` is how long the function has been seen to take, when it finishes."""
         self.exercise, self.function, self.failed = exercise, function, failed
-        self.steps, self.most_steps = steps, 400_000 + 20 * steps
+        self.steps, self.most_steps = steps, 100_000 + 20 * steps
         self.deadline = math.inf
 
     def first_of(self, diagnoses: list[Callable[["Evidence"], Fault | None]]) -> Fault | None:
@@ -67,9 +67,14 @@ class Evidence:
         return [self.failed, *(t for t in others if not self.excused(t.case, t.yours))]
 
     def excused(self, case: Case, answer: Outcome) -> bool:
-        """A variation may break a promise that the exercise makes, so an error there is no clue."""
-        declared = any(case is other for other in self.exercise.cases)
-        return isinstance(answer, Fault) and not declared
+        """Is this a failure that proves nothing?
+
+        A slow function may run out of our steps, and a variation may be an input that the
+        exercise rules out.
+        """
+        if not isinstance(answer, Fault):
+            return False
+        return answer.name == ENDLESS or not any(case is other for other in self.exercise.cases)
 
     def run(self, function: Callable, case: Case, trace: Trace | None = None) -> Outcome:
         if time.process_time() > self.deadline:

@@ -8,7 +8,7 @@ import numpy as np
 
 from helpers._course import N_, _
 from helpers.exercises import edits, relations
-from helpers.exercises.calling import Fault, Trace
+from helpers.exercises.calling import ENDLESS, Fault, Trace
 from helpers.exercises.edits import Edit, dedenting, exchanging, replacing, wrapping
 from helpers.exercises.evidence import Evidence
 from helpers.exercises.outcomes import same
@@ -322,6 +322,7 @@ def _is_right(evidence: Evidence, lines: Lines) -> bool:
         return False
     for case, right in evidence.right_answers:
         answer = evidence.run(edited, case, _Wary(evidence.most_steps))
-        if not same(answer, right) and not evidence.excused(case, answer):
+        endless = isinstance(answer, Fault) and answer.name == ENDLESS
+        if endless or not (same(answer, right) or evidence.excused(case, answer)):
             return False
     return True
