@@ -175,3 +175,17 @@ def test_the_comparison_is_in_chinese_too():
         parts = check(ENDS, lambda values, shift: (np.sin(shift), 1)).message
     assert "正确结果 =" in whole and "正确的 low =" in parts
     assert "expected" not in whole + parts and "your" not in (whole + parts).lower()
+
+
+def test_an_argument_that_does_not_matter_is_not_blamed():
+    cases = [case | {"spare": 2.0} for case in ENERGY.cases]
+    spare = Exercise("spare", lambda v, spare: v @ v, cases)
+    assert "not right yet" in check(spare, lambda v, spare: np.sin(v @ v) + 9).message
+
+
+def test_an_edit_must_mend_every_case():
+    def doubles(n):  # `n + 2` is right for the first case alone
+        return n * 2
+
+    cases = [{"n": n} for n in (3, 6, 7)]
+    assert "not right yet" in check(Exercise("half", lambda n: n // 2 + 4, cases), doubles).message

@@ -256,3 +256,32 @@ def test_only_a_stub_is_blank(function, blank):
 def test_stopping_an_endless_loop_leaves_no_error_behind():
     check("half_mse_gradient", never_ends)
     assert sys.exception() is None
+
+
+def test_a_forbidden_function_is_noticed_in_any_case():
+    def cheats_later(theta, X, y):
+        return half_mse_gradient(theta, X, y) if len(y) > 9 else X.T @ (X @ theta - y) / len(y)
+
+    assert check("half_mse_gradient", cheats_later).mistake == "called the ready-made function"
+
+
+def test_a_slow_answer_gets_more_steps_on_a_larger_case(monkeypatch):
+    def counts_up(n):
+        total = 0
+        while total < n:
+            total += 1
+        return total
+
+    monkeypatch.setattr(sys.modules["helpers.exercises.judge"], "MOST_STEPS", 5_000)
+    assert check(Exercise("count", abs, [{"n": 50}, {"n": 3000}]), counts_up).passed
+    assert not check(Exercise("count", abs, [{"n": 3000}]), counts_up).passed
+
+
+def test_a_shuffle_that_misses_some_orders_fails():
+    def one_cycle(m, size, rng):  # it mixes well, but no row can stay where it is
+        order = rng.permutation(m)
+        moved = np.empty(m, int)
+        moved[order] = np.roll(order, 1)
+        return np.split(moved, range(size, m, size))
+
+    assert check("minibatches", one_cycle).mistake == "shuffled unfairly"
