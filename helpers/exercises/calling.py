@@ -46,7 +46,6 @@ class Trace:
 
     most_steps: int = MOST_STEPS
     steps: int = 0
-    position: int = -1
     deadline: float = 0.0
     printed: io.StringIO = field(default_factory=io.StringIO)
     called: set[CodeType] = field(default_factory=set)
@@ -68,9 +67,7 @@ class Trace:
     def step(self, frame: FrameType, event: str, _value: object) -> Any:
         """Python calls this at each call, and at each step of the student's own code."""
         self.steps += 1
-        if event == "opcode" and frame.f_lasti != self.position:
-            self.position = frame.f_lasti  # an error in mid-line can upset a `try`, so wait
-        elif self.steps > self.most_steps or time.monotonic() > self.deadline:
+        if self.steps > self.most_steps or time.monotonic() > self.deadline:
             message = _("your function never finishes. Does each loop move towards its end?")
             raise Crash(message, ENDLESS)
         if event == "call":
@@ -85,13 +82,7 @@ class Trace:
 def call(function: Callable, case: Case, trace: Trace) -> Any:
     """The function's answer on a copy of `case`, with any generator read into a list."""
     arguments = deepcopy(case)
-    try:
-        with trace.watching():
-            answer = _unrolled(function(*arguments.values()))
-    except NotImplementedError:
-        raise Fault(_("not attempted yet."), BLANK) from None
-    except (Exception, SystemExit) as error:
-        raise _explain(error) from None
+    [answer] = _attempt(function, arguments, trace)
     if answer is None or answer is Ellipsis:
         if _is_a_stub(function, len(case)):
             raise Fault(_("not attempted yet."), BLANK)
@@ -105,6 +96,22 @@ def call(function: Callable, case: Case, trace: Trace) -> Any:
             )
             raise Fault(message.format(name=name), N_("changed an input"))
     return answer
+
+
+def _attempt(function: Callable, arguments: Case, trace: Trace) -> Iterator[Any]:
+    """Yield the answer, or raise a Fault.
+
+    A function that is stopped inside `except` can leave its error pending. A generator keeps
+    its pending errors to itself.
+    """
+    try:
+        with trace.watching():
+            answer = _unrolled(function(*arguments.values()))
+    except NotImplementedError:
+        raise Fault(_("not attempted yet."), BLANK) from None
+    except (Exception, SystemExit) as error:
+        raise _explain(error) from None
+    yield answer
 
 
 def is_students(namespace: dict[str, Any]) -> bool:
