@@ -69,7 +69,7 @@ def three_methods() -> None:
 
     def draw(rows: int, ax: Axes) -> None:
         so_far = {name: paths[name][: rows // size + 1] for name, size in sizes.items()}
-        plots.contours(*problem[3:], so_far, (-1, 17, -1, 12), f"{rows} rows read", ax, True)
+        plots.contours(*problem[3:], so_far, (-1, 17, -1, 12), f"{rows} examples seen", ax, True)
         for line in list(ax.lines):
             line.set_marker("")
             ax.plot(*np.asarray(line.get_xydata())[-1], "o", color=line.get_color(), markersize=10)
