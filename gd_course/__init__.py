@@ -1,1 +1,1 @@
-"""What runs a class: the gd-course and gd-grade commands, the exercise bank and the catalogues."""
+"""What runs a class: the commands, the exercise bank with its diagnoses, and the catalogues."""

@@ -3,6 +3,7 @@
 Each import waits until it is needed, so that `import helpers` loads nothing but NumPy.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 
@@ -23,6 +24,14 @@ def exercise_bank() -> dict[str, Any]:
     from gd_course.bank import EXERCISES
 
     return EXERCISES
+
+
+def diagnose(exercise: Any, function: Callable, failed_trial: Any, steps: int) -> Any:
+    """The mistake behind a wrong answer, as nearly as it can be found."""
+    from gd_course.diagnosis.evidence import Evidence
+    from gd_course.diagnosis.explanation import explain
+
+    return explain(Evidence(exercise, function, failed_trial, steps))
 
 
 def fetch_solutions() -> None:

@@ -1,4 +1,4 @@
-import re
+import ast
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -20,8 +20,14 @@ def test_one_file_of_helpers_reaches_gd_course_and_no_imports_form_a_circle():
     root, imports = Path(helpers.__file__).parents[1], {}
     for path in [*root.glob("helpers/**/*.py"), *root.glob("gd_course/**/*.py")]:
         module = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
-        found = re.findall(r"(?m)^ *(?:from|import) ([\w.]+)", path.read_text("utf-8"))
-        imports[module] = {name for name in found if name.startswith(("helpers.", "gd_course"))}
+        imports[module] = set()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith(
+                ("helpers.", "gd_course")
+            ):
+                for name in (f"{node.module}.{alias.name}" for alias in node.names):
+                    is_module = (root / f"{name.replace('.', '/')}.py").exists()
+                    imports[module].add(name if is_module else node.module)
     reaching = {name for name, used in imports.items() if "gd_course" in str(used)}
     assert {name for name in reaching if name.startswith("helpers")} == {"helpers._course"}
     del imports["helpers._course"]  # its imports wait until they are called

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import dataclass
 from numbers import Number
 from typing import Any
 
@@ -78,3 +79,16 @@ def usable(answer: Outcome) -> bool:
 def has_fractions(answer: Outcome) -> bool:
     """Such an answer is unlikely to equal another by chance, as whole numbers and NaN may."""
     return usable(answer) and bool((flat(answer) % 1).any())
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One input, with the right outcome and the student's."""
+
+    case: Case
+    right: Outcome
+    yours: Outcome
+
+    @property
+    def passed(self) -> bool:
+        return same(self.yours, self.right)

@@ -1,6 +1,6 @@
 import pytest
 
-from helpers.exercises import evidence
+from gd_course.diagnosis import evidence
 
 
 @pytest.fixture(autouse=True)

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from gd_course.diagnosis import evidence
 from gd_course.translation import speaking
 from helpers import check
-from helpers.exercises import Exercise, Mistake, evidence
+from helpers.exercises import Exercise, Mistake
 
 rng = np.random.default_rng(0)
 SCALED = Exercise(

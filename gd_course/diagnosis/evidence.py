@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,22 +11,9 @@ import numpy as np
 
 from helpers.exercises.calling import ENDLESS, Fault, Trace
 from helpers.exercises.declaration import Case, Exercise
-from helpers.exercises.outcomes import Outcome, outcome, same, usable
+from helpers.exercises.outcomes import Outcome, Trial, outcome, usable
 
 MOST_SECONDS = 1.5  # of processor time, for each diagnosis
-
-
-@dataclass(frozen=True)
-class Trial:
-    """One input, with the right outcome and the student's."""
-
-    case: Case
-    right: Outcome
-    yours: Outcome
-
-    @property
-    def passed(self) -> bool:
-        return same(self.yours, self.right)
 
 
 class Evidence:

@@ -1,11 +1,11 @@
 """Recognising the mistakes that an exercise declares."""
 
+from gd_course.diagnosis.evidence import Evidence
+from gd_course.diagnosis.relations import common_factor, sizes
 from helpers._course import _
 from helpers.exercises.calling import Fault
 from helpers.exercises.declaration import Mistake, fill
-from helpers.exercises.evidence import Evidence, Trial
-from helpers.exercises.outcomes import has_fractions, same, shape, usable
-from helpers.exercises.relations import common_factor, sizes
+from helpers.exercises.outcomes import Trial, has_fractions, same, shape, usable
 
 
 def declared_mistake(evidence: Evidence) -> Fault | None:
