@@ -59,7 +59,8 @@ BLOCK_BACKWARD = Exercise(
     [
         {"Z": numbers(m, n), "A": numbers(n, h), "B": numbers(h, n), "G": numbers(m, n)}
         for m, n, h in [(3, 2, 2), (4, 3, 3), (1, 2, 5), (7, 4, 3)]
-    ],
+    ]
+    + [{"Z": np.eye(2), "A": np.eye(2), "B": np.ones((2, 2)), "G": np.ones((2, 2))}],  # ReLU at 0
     [
         Mistake(
             lambda Z, A, B, G: block_backward(Z, A, B, G) - G,

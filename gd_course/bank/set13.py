@@ -147,10 +147,10 @@ ARMIJO_RATE = Exercise(
         ),
         Mistake(
             lambda t, d, X, y, share: 1e-16,
-            "no trial passes until the step is too small to change anything. `d` already points "
-            "downhill: do you add it to theta, or subtract it?",
+            "no trial passes until the step is too small to change anything. Does `eta` appear on "
+            "both sides of your test? And do you add `d`, which already points downhill?",
             sign=lambda got, want: got < 1e-12,
-            name="searched uphill",
+            name="wrote a test that no step passes",
         ),
         Mistake(
             lambda t, d, X, y, share: 1.0,
