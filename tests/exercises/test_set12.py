@@ -16,7 +16,8 @@ def deviation_by_integrating(shape, leak):
 
 
 def block_by_finite_differences(Z, A, B, G):
-    return numerical_gradient(lambda Z: np.sum((Z + np.maximum(Z @ A, 0) @ B) * G), Z)
+    """The kink is moved just above 0, so that the slope at 0 is that on its left."""
+    return numerical_gradient(lambda Z: np.sum((Z + np.maximum(Z @ A, 1e-4) @ B) * G), Z)
 
 
 def norm_row_by_row(Z):
