@@ -1,7 +1,6 @@
 """The cells of an .xlsx workbook, with Excel's own types."""
 
 import re
-from contextlib import closing
 from datetime import date, time
 from itertools import islice
 from pathlib import Path
@@ -17,16 +16,19 @@ UNSAVED = rb'<c r="([A-Z]+(\d+))"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>
 
 def sheet_rows(path: Path, name: str | int | None, most: int) -> tuple[list[list], bytes]:
     """At most `most` rows of the sheet that holds the table, and that sheet's XML."""
-    from openpyxl import load_workbook  # slow to import
+    from openpyxl.reader.excel import ExcelReader  # slow to import
 
-    with closing(load_workbook(path, read_only=True, data_only=True)) as book:
-        sheet = _choose_sheet(book.worksheets, name)
-        with sheet._get_source() as file:
-            return _rows(sheet, most), file.read()
+    reader = ExcelReader(path, read_only=True, data_only=True)
+    with reader.archive as archive:
+        reader.read()
+        sheet = _choose_sheet(reader.wb.worksheets, name)
+        files = {entry.name: link.target for entry, link in reader.parser.find_sheets()}
+        return _rows(sheet, most), archive.read(files[sheet.title])
 
 
 def require_every_value(xml: bytes, rows: range) -> None:
     """Refuse cells of these rows that show a value in Excel, but would be read as empty."""
+    xml = re.sub(rb"<(/?)x:", rb"<\1", xml)  # some programs write <x:c> for <c>
     merged = [
         cells.decode()
         for cells, column, top, bottom in re.findall(MERGED, xml)
@@ -44,12 +46,12 @@ def require_every_value(xml: bytes, rows: range) -> None:
 
 
 def _choose_sheet(sheets: list, name: str | int | None) -> Any:
-    """The sheet named, or else the first visible one, unless another is clearly longer."""
+    """The sheet named, or else the first visible one, unless another is clearly larger."""
     if name is None:
         visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-        heights = {sheet: sum(map(any, _rows(sheet, 500))) for sheet in visible}
-        used = [sheet for sheet in visible if heights[sheet]] or visible
-        if heights[used[0]] >= 0.9 * max(heights.values()):
+        sizes = {sheet: _size(sheet) for sheet in visible}
+        used = [sheet for sheet in visible if sizes[sheet]] or visible
+        if sizes[used[0]] >= 0.9 * max(sizes.values()):
             if len(sheets) > 1:
                 print(_("Reading the sheet {name!r}.").format(name=used[0].title))
             return used[0]
@@ -58,6 +60,10 @@ def _choose_sheet(sheets: list, name: str | int | None) -> Any:
             return sheet
     message = _("The workbook has the sheets {names}. Choose one with the option sheet_name=...")
     raise TableError(message.format(names=[sheet.title for sheet in sheets]))
+
+
+def _size(sheet: Any) -> int:
+    return sum(cell != "" for row in _rows(sheet, 500) for cell in row)
 
 
 def _rows(sheet: Any, most: int) -> list[list]:

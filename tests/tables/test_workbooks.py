@@ -1,3 +1,6 @@
+import re
+from zipfile import ZipFile
+
 import pytest
 from openpyxl import Workbook
 
@@ -71,4 +74,25 @@ def test_an_empty_workbook_and_a_false_one_are_refused(book, read, tmp_path):
         read()
     (tmp_path / "t.xlsx").write_text("x,y\n1,2\n")
     with pytest.raises(TableError, match="not an .xlsx"):
+        read_table(tmp_path / "t.xlsx")
+
+
+def test_a_long_page_of_notes_is_not_taken_for_the_table(book, read):
+    notes = book.create_sheet("Notes", 0)
+    for line in range(6):
+        notes.append([f"line {line} of the notes"])
+    with pytest.raises(TableError, match="sheet_name="):
+        read()
+
+
+def test_merged_cells_are_seen_when_the_tags_have_a_prefix(book, tmp_path):
+    book.active.merge_cells("A2:A3")
+    book.save(tmp_path / "plain.xlsx")
+    with ZipFile(tmp_path / "plain.xlsx") as plain, ZipFile(tmp_path / "t.xlsx", "w") as copy:
+        for name in plain.namelist():
+            xml = plain.read(name)
+            if name.endswith("sheet1.xml"):
+                xml = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", xml).replace(b"xmlns=", b"xmlns:x=")
+            copy.writestr(name, xml)
+    with pytest.raises(TableError, match="A2:A3 are merged"):
         read_table(tmp_path / "t.xlsx")
