@@ -15,12 +15,12 @@ MISSING_NUMBER = MISSING | {"na", "none", "missing", "unknown"}  # among words, 
 MISSING_NUMBER |= {"#div/0!", "#value!", "#num!", "#ref!"}  # formulas that failed
 
 CODE = re.compile(r"0\d+|\d{16,}")  # digits that are no amount, such as 007
-MONEY = r"[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|CNY|RMB|Rs\.?"
-MULTIPLE = r"[%‰千万亿]|\b([kKMB]|[bm]n|thousand|[mb]illion|lakh|crore)\b|[$€£] ?[mb]\b"
+MONEY = r"[A-Z]{0,2}[$€£¥₹₩₽₺₫฿₱₪₦]|USD|EUR|GBP|CHF|CNY|RMB|(?:Rs|Rp|kr)\.?"
+MULTIPLE = r"[%‰千万亿]|\b([kKMBw]|[bm]l?n|Mio|thousand|[mb]illion|lakh|crore)\b|[$€£] ?[mb]\b"
 NUMBER = re.compile(
     rf"(?P<sign>[-+]?)(?P<before>{MONEY})? ?"
     r"(?P<digits>[-+]?[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"
-    r" ?(?P<after>[^\d\s.,+\-/:]\D*)?"
+    r" ?(?P<after>[^\d\s.,+\-:]\D*)?"
 )
 WITH_DECIMAL_MARK = {  # thousands come in threes, or in twos before the last three, as in India
     ".": re.compile(r"[-+]?([1-9]\d{0,2}(,\d\d(?=,))*([,' ]\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?"),
@@ -87,8 +87,10 @@ def shapes(texts: Iterable[str]) -> Counter[str]:
 def split(text: str) -> tuple[str, str]:
     """The digits and the unit: "-$1,200" gives "-1,200" and "$". What is no number has neither."""
     text = text.translate(LOOKALIKES).strip()
-    if text.startswith("(") and text.endswith(")"):  # an accountant's minus sign
-        text = "-" + text[1:-1]
+    if text.endswith(")"):  # in accounts, "$(5)" is -5
+        text = re.sub(r"^(\D*)\((.*)\)$", r"-\1\2", text)
+    if text.endswith("-"):  # and "$ -" is 0
+        text = re.sub(rf"^({MONEY}) *-$", r"\g<1>0", text)
     if parts := NUMBER.fullmatch(text):
         digits = parts["sign"] + parts["digits"]
         if any(form.fullmatch(digits) for form in WITH_DECIMAL_MARK.values()):

@@ -28,7 +28,8 @@ def sort_columns(
     if task not in ("number", "class"):
         raise TableError(_('TASK must be "number" or "class", not {task!r}.').format(task=task))
     table, options = as_written(table)
-    table = table if table.index.is_unique else table.reset_index(drop=True)
+    if not table.index.is_unique:
+        table.index = pd.RangeIndex(len(table), name=table.index.name)
     target = _find(table, target)
     chosen = _chosen(table, target, features)
     if task == "class":
@@ -165,7 +166,7 @@ def _ways_round(kept: Kinds, troublesome: list) -> str:
 
 def _described(reading: Reading, cells: pd.Series, values: pd.Series) -> str:
     if isinstance(reading, Number) and reading.unit:
-        row = values.first_valid_index()
+        row = values.abs().idxmax()
         return _("number ({cell} is {value:.12g})").format(cell=str(cells[row]), value=values[row])
     if isinstance(reading, Date) and reading.dayfirst is not None:
         return _("date, day first") if reading.dayfirst else _("date, month first")

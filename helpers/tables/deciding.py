@@ -49,9 +49,10 @@ def _are_amounts(texts: list[str], rows: int) -> bool:
     """Numbers with a few stray cells are amounts to mend, but "0, 1, 2, 3+" are levels."""
     ways = shapes(texts)
     units = {split(shape)[1] for shape in ways if split(shape)[0]}
-    strays = sum(count for shape, count in ways.items() if not split(shape)[0])
-    mostly_numbers = strays < len(texts) / 2 and strays <= max(3, len(texts) / 10)
-    if not mostly_numbers or any(map(CODE.fullmatch, ways)):
+    strays = Counter({shape: count for shape, count in ways.items() if not split(shape)[0]})
+    faults = {re.sub(r"[\d.,]+", "1", shape) for shape in strays}  # "<5" and "<0.1" are one fault
+    most_strays = len(texts) / 2 if len(faults) <= 3 else len(texts) / 10
+    if strays.total() >= most_strays or any(map(CODE.fullmatch, ways)):
         return False
     if len(units) == 1 and not strays:
         return True
@@ -107,14 +108,11 @@ def _one_unit(name: object, texts: list[str]) -> tuple[str, str]:
         if split(shape)[0]:
             units[split(shape)[1]] += count
     unit = max(units, key=lambda unit: units[unit], default="")
-
-    def is_usual(text: str) -> bool:
-        digits, its_unit = split(text)
-        return digits != "" and its_unit == unit
-
-    example = next(filter(is_usual, texts), "1").strip()
+    usual = (text for text in texts if split(text)[0].strip("0.,") and split(text)[1] == unit)
+    example = next(usual, "1").strip()  # not a zero, which shows no scale
     if len(units) > 1:
-        raise Reading(example).refusal(name, [text for text in texts if not is_usual(text)])
+        others = [text for text in texts if not split(text)[0] or split(text)[1] != unit]
+        raise Reading(example).refusal(name, others)
     return unit, example
 
 

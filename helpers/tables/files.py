@@ -4,7 +4,6 @@ import csv
 import re
 import warnings
 from contextlib import suppress
-from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -43,13 +42,12 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     told = {key: options.pop(key) for key in OUR_OPTIONS if key in options}
     if other_mark := {",": ".", ".": ","}.get(options.pop("thousands", "")):
         told.setdefault("decimal", other_mark)
-    if told.get("decimal", ".") not in (".", ","):
-        raise TableError(_('The decimal mark must be decimal="," or decimal=".".'))
+    options.pop("parse_dates", None)  # pandas would guess their order
 
     cells, separator = _read_cells(path, options)
     written = shapes(c for c in cells[:200].to_numpy().ravel() if isinstance(c, str))
     proven = frozenset(proven_mark(split(shape)[0]) for shape in written) - {""}
-    how = replace(Options(**told), separator=separator, proven_marks=proven)
+    how = Options(**told, separator=separator, proven_marks=proven)
     shown = pd.DataFrame({name: _shown(cells[name], how) for name in cells})
     layout.require_only_examples(shown)
     table = Table(shown.copy())
@@ -127,6 +125,11 @@ def _read_cells(path: Path, options: dict[str, Any]) -> tuple[pd.DataFrame, str]
             'it needs quotes around it. If the separator is misread, name it, as in sep=";".'
         )
         raise TableError(message.format(path=path)) from error
+    except TableError:
+        raise
+    except (TypeError, ValueError, LookupError) as error:
+        message = _("{path} cannot be read with the options {options}: {error}")
+        raise TableError(message.format(path=path, options=options, error=error)) from error
     if len(cells) > MOST_ROWS:
         raise TableError(too_large)
     cells = layout.without_footer(cells)

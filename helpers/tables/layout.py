@@ -14,7 +14,7 @@ from helpers.tables.cells import TableError
 TOTAL = r"(?i)((grand |sub-?)?totals?|合计|总计|小计)\W*"
 MEAN = r"(?i)(\w+ )?(sum|total|average|avg|mean|median|平均[值分]?)\W*"
 EXTREME = r"(?i)(min|max)(imum)?\W*"
-NOTE = r"[#*©]\D|.*(: |：)"  # such as "Source: our own survey"
+NOTE = r"(?i)[#*©]\D|(data )?(source|note|exported|generated|updated).*:|\w*(来源|注|说明)[:：]"
 
 
 def separator(lines: list[str]) -> str:
@@ -88,14 +88,15 @@ def require_only_examples(table: pd.DataFrame) -> None:
     words, figures = table.select_dtypes(exclude="number"), table.select_dtypes("number")
     if words.shape[1] > 1 and words.eq([str(c).strip() for c in words]).all(axis=1).any():
         raise TableError(_("The column names appear again among the rows. Delete that line."))
-    is_sum = np.isclose(2 * figures, figures.sum(), 1e-6, 0) & ((figures != 0).sum() > 5).to_numpy()
+    is_half = np.isclose(figures, figures.sum() / 2, rtol=1e-6, atol=0)  # as a sum of the rest is
+    is_sum = is_half & ((figures != 0).sum() > 5).to_numpy()  # among a few, it may be by chance
     suspects = list(table.index[is_sum.sum(axis=1) > figures.notna().sum(axis=1) / 2])
     for _name, column in words.items():
         suspects += _labelled_summaries(column.dropna().astype(str), figures)
     if suspects:
         message = _(
             "The row '{row}' seems to sum up the others. Delete it from the file, or stop before "
-            "it with the option nrows={count}."
+            "it with the option nrows={count}. If it is a true example, give it another label."
         )
         row = ", ".join(map(str, table.loc[min(suspects)].dropna()[:4]))
         raise TableError(message.format(row=row, count=min(suspects)))

@@ -31,7 +31,7 @@ from helpers.tables.cells import (
 )
 from helpers.tables.table import Options
 
-YEAR_2000, ONE_YEAR = pd.Timestamp("2000", tz="UTC"), pd.Timedelta(days=365.2425)
+DAYS_IN_YEAR = 365.2425
 
 
 def without(column: pd.Series, na_values: frozenset[str]) -> pd.Series:
@@ -90,7 +90,7 @@ class Reading(str):
 
     def advice(self, cell: str) -> str:
         """What to do about a cell that has digits in it."""
-        advice = _("Write every value in full and in one way, as {example!r} is written.")
+        advice = _("Write every value in one way and on one scale, as {example!r} is written.")
         return advice.format(example=self.example)
 
 
@@ -147,9 +147,9 @@ class Number(Reading):
     def _has_our_scale(self, value: float, unit: str) -> bool:
         """A new cell may leave out the unit, unless its scale would then be in doubt."""
         if (self.unit, unit) == ("%", ""):  # 0.85 can stand for 85%, but 85 cannot
-            return abs(value) <= self.largest
-        if (self.unit, unit) == ("", "%"):  # and 85% for 0.85, if the column held fractions
-            return self.largest <= 1 < abs(100 * value)
+            return abs(value) <= min(self.largest, 1)
+        if (self.unit, unit) == ("", "%"):  # 85% can join 0.9, but 0.5% might be meant as 0.5
+            return self.largest <= 1 and abs(value) > 0.01
         if unit == "":  # 70 can stand for 70 kg, but 950 cannot join 1.2K
             return not re.search(MULTIPLE, self.unit)
         return unit == self.unit or (self.unit == "" and re.fullmatch(MONEY, unit) is not None)
@@ -161,8 +161,8 @@ class Number(Reading):
             return _(
                 "Their decimal mark is unclear, so they could be read in two ways. If the whole "
                 'file has one mark, give the option decimal="," or decimal=".". If not, write '
-                "every value in one way."
-            )
+                "every value as {example!r} is written."
+            ).format(example=self.example)
         return super().advice(cell)
 
 
@@ -183,7 +183,9 @@ class Date(Reading):
     def values(self, cells: list) -> Any:
         texts = pd.Series([clear_date(cell, self.dayfirst, self.years) for cell in cells])
         dates = pd.to_datetime(texts, format="mixed", errors="coerce", utc=True)
-        return 2000 + (dates - YEAR_2000) / ONE_YEAR
+        moments = dates.dt.tz_localize(None).to_numpy("datetime64[s]")
+        days = (moments - np.datetime64("2000-01-01")) / np.timedelta64(1, "D")
+        return 2000 + days / DAYS_IN_YEAR
 
     def advice(self, cell: str) -> str:
         if SHORT_YEAR.match(cell.strip()) and not clear_date(cell, True, self.years):
@@ -210,17 +212,8 @@ class Category(Reading):
     def read(self, column: pd.Series) -> pd.Series:
         column = without(column, self.na_values)
         words = {cell: word(cell) for cell in filled(column, MISSING)}
-        if new := [cell for cell in words if words[cell] not in self.levels]:
-            words |= self._same_numbers(new)
+        codes = {level.lstrip("0"): level for level in self.levels if level.isdigit()}
+        for cell, level in words.items():
+            if level not in self.levels and level.isdigit():  # a spreadsheet turns 007 into 7
+                words[cell] = codes.get(level.lstrip("0"), level)
         return column.map(words).astype(object)
-
-    def _same_numbers(self, cells: list) -> dict:
-        """The level that each cell equals as a number. A spreadsheet turns 007 into 7."""
-        levels = pd.Series(list(self.levels), list(map(_as_number, self.levels)), object)
-        levels = levels[levels.index.notna() & ~levels.index.duplicated(keep=False)]
-        return {cell: levels[value] for cell in cells if (value := _as_number(cell)) in levels}
-
-
-def _as_number(cell: object) -> float:
-    digits, unit = split(str(cell))
-    return nan if unit else amount(digits, proven_mark(digits) or ".")

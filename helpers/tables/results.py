@@ -9,7 +9,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 from helpers._course import _
 from helpers.tables.columns import tidy
-from helpers.tables.readings import ONE_YEAR, YEAR_2000
+from helpers.tables.readings import DAYS_IN_YEAR
 
 
 def plain(number: float, digits: int = 4) -> str:
@@ -32,8 +32,8 @@ def print_ranges(rows: pd.DataFrame, y: pd.Series, kinds: Mapping[Hashable, str]
 
 
 def _day(years: float) -> str:
-    days = round((years - 2000) * (ONE_YEAR / pd.Timedelta(days=1)), 5)
-    return str(np.datetime64(YEAR_2000.date()) + int(np.floor(days)))
+    days = round((years - 2000) * DAYS_IN_YEAR, 5)
+    return str(np.datetime64("2000-01-01") + int(np.floor(days)))
 
 
 def coefficients(pipeline: Pipeline) -> pd.DataFrame:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.tables.cells import loosely, word
+from helpers._course import _
+from helpers.tables.cells import TableError, loosely, word
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,15 @@ class Options:
     keep_default_na: bool = True
     separator: str = ","
     proven_marks: frozenset[str] = frozenset()  # decimal marks, as 2.5 proves the point
+
+    def __post_init__(self) -> None:
+        has_order = self.dayfirst in (None, True, False)
+        if self.decimal not in ("", ".", ",") or not has_order or isinstance(self.first_year, str):
+            message = _(
+                'Write decimal="," or decimal=".". Write dayfirst=True and first_year=1930 with '
+                "no quotes."
+            )
+            raise TableError(message)
 
     def missing_in(self, name: Hashable) -> frozenset[str]:
         """The `na_values` of one column."""
@@ -58,7 +68,7 @@ def as_written(rows: Any) -> tuple[pd.DataFrame, Options]:
         return table, Options()
     if not source.cells.index.is_unique:  # as `index_col` may make it, so rows cannot be matched
         return table, source.options
-    for name in source.cells:
-        if name in table and table[name].equals(source.shown[name].reindex(table.index)):
-            table[name] = source.cells[name].reindex(table.index)
+    for place, (name, column) in enumerate(rows.items()):
+        if name in source.cells and column.equals(source.shown[name].reindex(table.index)):
+            table.isetitem(place, source.cells[name].reindex(table.index))
     return table, source.options

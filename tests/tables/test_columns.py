@@ -148,6 +148,7 @@ def sort(tmp_path):
         ("tick", ["x", ""] * 30, "category"),
         ("day", [20230314, 20221201] * 30, "date"),
         ("name", [f"person {i % 40}" for i in range(60)], None),
+        ("ticket", [f"{'P' * (i % 5)}C {i}0" if i % 4 == 0 else i * i for i in range(60)], None),
         ("constant", [1] * 60, None),
         ("year", np.arange(1950, 2010), "number"),
         ("paid", [3, 1, 2] * 20, "number"),
@@ -180,6 +181,9 @@ def test_a_copy_of_the_target_is_left_out(sort):
     ("texts", "values"),
     [
         (["$486,900", "($1,200)", "-$5"], [486_900, -1200, -5]),
+        ([" $(1,200.00)", " $300.50 ", " $-   "], [-1200, 300.5, 0]),
+        (["₩9,500.5", "₩700", "₩80"], [9500.5, 700, 80]),
+        (["$25/hr", "$30/hr", "$9/hr"], [25, 30, 9]),
         (["1.234,50 €", "7 €", "NA"], [1234.5, 7, np.nan]),
         (["₹12,59,000", "₹900", "₹1,000"], [1_259_000, 900, 1000]),
         (["Jan-00", "Jul-00", ""], [2000, 2000.498, np.nan]),
@@ -335,3 +339,42 @@ def test_a_mistyped_target_gets_no_advice_about_options(load):
     with pytest.raises(TableError) as refusal:
         load(CLEAN, target="prise")
     assert "'price'" in str(refusal.value) and "=" not in str(refusal.value)
+
+
+def test_many_cells_with_one_fault_are_shown_and_not_taken_for_text(sort):
+    with pytest.raises(TableError, match="'c' holds \\['<0', '<4'.* as '1' is written"):
+        sort({"c": [str(i) if i % 4 else f"<{i}" for i in range(60)]})
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"skiprow": 1}, "skiprow"),
+        ({"sheet_name": "Data"}, "sheet_name"),
+        ({"usecols": ["cost"]}, "cost"),
+        ({"dayfirst": "False"}, "no quotes"),
+        ({"first_year": "1930"}, "no quotes"),
+        ({"decimal": ";"}, "decimal="),
+    ],
+)
+def test_a_mistaken_option_gets_a_message(load, options, cause):
+    with pytest.raises(TableError, match=cause):
+        load(CLEAN, options)
+
+
+def test_pandas_is_not_left_to_guess_the_order_of_dates(sort):
+    options = {"parse_dates": ["c"], "dayfirst": True}
+    X = sort({"c": ["01/12/2021", "02/07/2020"] * 30}, options=options)[0]
+    assert X["c"][:2].tolist() == pytest.approx([2021.917, 2020.5], abs=0.005)
+
+
+def test_dates_may_be_centuries_old(sort):
+    X = sort({"c": ["1690-07-02", "2020-01-01"] * 30})[0]
+    assert X["c"][:2].tolist() == pytest.approx([1690.5, 2020], abs=0.005)
+
+
+def test_joined_tables_keep_their_name():
+    half = pd.DataFrame({"x": [1.5, 4, 2], "y": [2, 7, 5]})
+    table = pd.concat([half, half * 2]).rename_axis("both")
+    assert sort_columns(table, "y", None, "number")[1].index.name == "both"
+    assert table.index.tolist() == [0, 1, 2, 0, 1, 2]

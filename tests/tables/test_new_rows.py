@@ -69,7 +69,9 @@ def test_a_new_cell_is_read_by_the_training_file(reader, file, training, options
     ("training", "cell"),
     [
         (["85%", "90%"], "85"),
+        (["85%", "900%"], "5"),
         (["85", "90"], "85%"),
+        (["5.1w", "12w"], "51000"),
         (["$950", "$20"], "€950"),
         (["1.2K", "12K"], "950"),
         (["70 kg", "80 kg"], "900 g"),
@@ -137,3 +139,20 @@ def test_a_program_gets_numbers_and_its_changes_count(file, tmp_path):
     assert tidy(X, kinds).to_dict("list") == {"price": [14, 2400], "share": [0.1, 0.05]}
     saved = save_table(table, tmp_path / "out.csv").read_text("utf-8-sig")
     assert saved.split() == ["price,share,y", "14,10%,2", "2400,5%,1.10"]
+
+
+def test_a_new_level_is_not_taken_for_one_of_equal_value(reader, capsys):
+    assert reader(["1.1", "1.2", "beta"])(pd.DataFrame({"c": ["1.10"]}))["c"][0] == "1.10"
+    assert "never saw" in capsys.readouterr().out
+
+
+def test_a_last_row_with_only_a_title_is_kept_and_a_note_is_not(file):
+    table = file("film,x\nUp,1\nAlien: Covenant,\nSource: a survey,\n")
+    assert table["film"].tolist() == ["Up", "Alien: Covenant"]
+
+
+def test_earlier_predictions_are_saved_as_they_were_written(file, tmp_path):
+    table = file("x,predicted\n1,1.10\n")
+    table.insert(2, "predicted", 2.5, allow_duplicates=True)
+    saved = save_table(table, tmp_path / "out.csv").read_text("utf-8-sig")
+    assert saved.split() == ["x,predicted,predicted", "1,1.10,2.5"]
