@@ -65,8 +65,8 @@ def lesson(path, *sources):
 def test_a_teachers_own_notebook_becomes_slides(tmp_path):
     explorer = "from helpers import widgets\nwidgets.hops(abs, 1, (-2, 2), [0.1, 0.3])"
     path = lesson(tmp_path / "我的 课.ipynb", "print('<i>' * 2)", explorer)
-    for _ in range(2):
-        slides.main([path, "--out", str(tmp_path / "out")])
+    for language in ("en", "zh"):
+        slides.main([path, "--out", str(tmp_path / "out"), "--language", language])
     page = (tmp_path / "out" / "我的 课.html").read_text("utf-8")
     assert page.count("<section>") == 3 and "&lt;i&gt;&lt;i&gt;" in page
     assert "other." not in page and "%20%E8%AF%BE.html" in page

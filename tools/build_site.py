@@ -11,7 +11,6 @@ import nbformat
 from nbformat import NotebookNode
 
 from gd_course.contents import course_files
-from gd_course.editions import translate_notebook
 from gd_course.translation import LANGUAGES, speaking, translate
 from gd_course.web import sliders, slides
 from helpers._course import _
@@ -52,7 +51,7 @@ def write_page(notebook: NotebookNode, page: Path, site_folder: Path, language: 
     """A notebook as Sphinx should see it."""
     notebook = deepcopy(notebook)
     fold_answers(notebook)
-    translate_notebook(notebook, language)
+    notebook = slides.translated(notebook, language)
     label_folds(notebook)
     sliders.put_in(notebook, site_folder)
     for cell in notebook.cells:

@@ -1,17 +1,18 @@
 """The `gd-slides` command: each notebook as a reveal.js page, which needs no kernel or network."""
 
 import argparse
+import json
 import os
 import re
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from copy import deepcopy
 from html import escape
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+import nbformat
 from nbclient.exceptions import CellExecutionError
 from nbconvert import SlidesExporter
 from nbformat import NotebookNode
@@ -76,12 +77,18 @@ def write_all(notebooks: dict[Path, NotebookNode], out: Path, language: str) -> 
     """Write a page for each notebook, and an index of every page in the folder."""
     names = {path.stem for path in [*notebooks, *out.glob("*.html")]}
     for path, notebook in notebooks.items():
-        notebook = deepcopy(notebook)
-        translate_notebook(notebook, language)
+        notebook = translated(notebook, language)
         sliders.put_in(notebook, out)
         _link_to_slides(notebook, names)
         (out / f"{path.stem}.html").write_text(_page(notebook, path), "utf-8")
     _write_index(out, language)
+
+
+def translated(notebook: NotebookNode, language: str) -> NotebookNode:
+    """A copy, in this language."""
+    plain = json.loads(nbformat.writes(notebook))
+    translate_notebook(plain, language)
+    return nbformat.reads(json.dumps(plain), 4)
 
 
 def copy_assets(folder: Path) -> None:
