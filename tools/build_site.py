@@ -114,7 +114,9 @@ def build() -> int:
     for language in LANGUAGES:
         with speaking(language):
             builds.append(start_edition(notebooks, language))
-    return max(abs(sphinx.wait()) for sphinx in builds)
+    failures = [sphinx.wait() for sphinx in builds]
+    shutil.rmtree(SITE / "jupyter_execute", ignore_errors=True)  # MyST-NB's own working files
+    return int(any(failures))
 
 
 if __name__ == "__main__":

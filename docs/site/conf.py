@@ -18,6 +18,7 @@ html_theme_options = {
 templates_path = ["templates"]
 html_css_files = ["course.css", "explorer.css"]
 html_js_files = ["course.js", "explorer.js"]
+html_copy_source = False
 html_search_language = "pairs"
 html_static_path = ["static"]
 mathjax_path = "mathjax/tex-chtml.js"

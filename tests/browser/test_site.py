@@ -87,7 +87,9 @@ def test_a_finger_moves_a_slider_and_frames_load_only_when_needed(page, expect):
 def test_printing_opens_every_fold_and_then_closes_it(page):
     page.goto((SITE / "notebooks" / "10_backpropagation.html").as_uri())
     hidden = """[...document.querySelectorAll("article :is(p, pre, img)")]
-        .filter((element) => !element.closest("summary") && !element.checkVisibility()).length"""
+        .filter((element) => !element.closest("summary"))
+        .filter((element) => !element.checkVisibility({ opacityProperty: true })).length"""
+    page.emulate_media(media="print")
     folded = page.evaluate(hidden)
     page.evaluate(f"addEventListener('beforeprint', () => window.inPrint = {hidden})")
     assert page.pdf().startswith(b"%PDF")
