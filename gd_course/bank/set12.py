@@ -179,13 +179,14 @@ CLIP_TOGETHER = Exercise(
     [
         Mistake(
             lambda gradients, limit: [clip_together([g], limit)[0] for g in gradients],
-            "you clip each array by its own length, which turns the whole gradient. "
+            "you clip each array by its own length, which changes the gradient's direction. "
             "Use one factor for all of them.",
             name="clipped each array separately",
         ),
         Mistake(
             lambda gradients, limit: [np.clip(g, -limit, limit) for g in gradients],
-            "you cut off each entry, which turns the whole gradient. Multiply by a factor instead.",
+            "you cut off each entry, which changes the gradient's direction. "
+            "Multiply by a factor instead.",
             name="clipped each entry separately",
         ),
         Mistake(

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from types import SimpleNamespace
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
@@ -92,9 +93,17 @@ def test_the_designs_keep_their_order_each_at_its_best_learning_rate(deep):
     assert he < 0.75 and residual > 0.88
 
 
-def test_more_epochs_make_up_part_of_the_gap(deep):
-    net = deep.designs["ReLU, He"]
-    assert deep.accuracy(deep.train(net, 0.001, SEEDS[0], epochs=30), net) > 0.75
+@pytest.mark.parametrize(("name", "least"), [("ReLU, He", 0.75), ("ReLU, 1/n", 0.3)])
+def test_more_epochs_make_up_part_of_the_gap(deep, name, least):
+    net = deep.designs[name]
+    assert deep.accuracy(deep.train(net, 0.001, SEEDS[0], epochs=30), net) > least
+
+
+def test_the_final_project_can_draw_the_sizes_at_its_own_depth(lesson):
+    names = lesson("12").run(*DEFINITIONS, "def compare_sizes")
+    names["compare_sizes"]({"mine": names["Network"](depth=6)})
+    for ax in plt.gcf().axes:
+        assert list(ax.lines[0].get_xdata()) == [1, 2, 3, 4, 5, 6]
 
 
 def test_cosine_decay_gains_a_little_and_warm_up_forgives_a_high_peak(deep):
