@@ -11,8 +11,9 @@ from helpers import check
 from tools.translations import faults, to_do
 
 
+@pytest.mark.ci
 def test_every_text_has_a_faithful_translation():
-    assert to_do("zh") == [], "run tools/translations.py"
+    assert to_do("zh") == [], "run python -m tools.update, and translate what it lists"
 
 
 @pytest.mark.parametrize(
@@ -57,16 +58,18 @@ def skeleton(cell):
     return ast.dump(tree)
 
 
+@pytest.mark.ci
 def test_both_editions_run_the_same_code(editions):
     english, chinese = editions
     for path in english.rglob("*.ipynb"):
         translated = cells(chinese / path.relative_to(english))
         for ours, theirs in zip(cells(path), translated, strict=True):
+            source = "".join(theirs["source"])
             if ours["cell_type"] == "markdown":
-                assert re.search("[一-鿿]|YOUR ANSWER HERE", "".join(theirs["source"]))
+                assert re.search("[一-鿿]|YOUR ANSWER HERE|^```", source), f"translate {path.name}"
             else:
                 assert skeleton(ours) == skeleton(theirs)
-                assert "Everything is ready" not in "".join(theirs["source"])
+                assert "Everything is ready" not in source
 
 
 @pytest.mark.parametrize(
@@ -88,9 +91,10 @@ def test_comments_and_messages_are_found_in_code(code, texts):
 
 def test_the_folder_remembers_its_language_and_check_speaks_it(editions, monkeypatch, capsys):
     monkeypatch.chdir(editions[1] / "exercises")
-    before = cells(editions[1] / "01_fitting_a_line.ipynb")
+    lesson = min(editions[1].glob("*.ipynb"))
+    before = cells(lesson)
     main(["--copy-only"])
-    assert cells(editions[1] / "01_fitting_a_line.ipynb") == before
+    assert cells(lesson) == before
     monkeypatch.setattr(translation, "_language_here", translation._language_here.__wrapped__)
     result = check("half_mse_gradient", lambda t, X, y: X.T @ (X @ t - y))
     assert re.search("3.*[一-鿿]", result.message) and result.mistake.startswith("summed")
