@@ -35,6 +35,11 @@ STABLE_RATE = Exercise(
             "you use the sum of the eigenvalues. Only the largest one sets the limit.",
             name="used the trace of the Hessian",
         ),
+        Mistake(
+            lambda X: stable_rate(X) / len(X),
+            "you use the eigenvalues of XᵀX. The loss is a mean, so what is its Hessian?",
+            name="did not divide the Hessian by m",
+        ),
     ],
     forbidden=[stable_rate],
 )
