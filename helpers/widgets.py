@@ -231,7 +231,7 @@ def degree(x: Array, y: Array, fit: Callable[[int], Callable], error: Callable) 
     def draw(degree: int) -> Drawing:
         curve = fit(degree)
         own = np.mean((curve(x) - y) ** 2)
-        caption = f"degree {degree}: training error {own:.3f}, on new points {error(curve):.3f}"
+        caption = f"degree {degree}: training error {own:.3f}, test error {error(curve):.3f}"
         return caption, ax.plot(grid, curve(grid), color=COLOURS[0])
 
     slider = IntSlider(1, min=1, max=min(len(x) - 1, 15), description="degree")

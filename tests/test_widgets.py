@@ -117,7 +117,7 @@ def test_degree_reports_the_mean_squared_error():
     explorer = widgets.degree(
         np.arange(3), np.array([0, 0, 3]), lambda d: np.zeros_like, lambda c: 7
     )
-    assert explorer.draw(1)[0] == "degree 1: training error 3.000, on new points 7.000"
+    assert explorer.draw(1)[0] == "degree 1: training error 3.000, test error 7.000"
 
 
 def test_training_replays_the_chosen_epoch():
