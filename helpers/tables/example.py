@@ -11,7 +11,7 @@ def bicycles(m: int = 2000, seed: int = 0) -> pd.DataFrame:
     age, days = rng.randint(0, 15, m), rng.randint(0, 1000, m)
     km = (age + 1) * rng.uniform(100, 1500, m)
     price = np.array([700, 900, 1100])[kind] + 120 * (1 - brakes) - 20 * age - km / 80
-    risk = km / 3000 + 1.2 * (kind == 1) - 6.6 + rng.logistic(size=m)
+    risk = km / 3000 + np.where(kind == 1, 1.2, 0) - 6.6 + rng.logistic(size=m)
     table = {
         "advert_id": np.arange(m) + 5001,
         "listed": (np.datetime64("2022-01-01") + days).astype(str),

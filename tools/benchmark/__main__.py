@@ -58,7 +58,9 @@ def fastest(jobs: dict[str, Callable], rounds: int) -> dict[str, float]:
 
 def row(cells: Iterable[object], header: bool = False) -> None:
     cells = list(cells)
-    print("\n" * header + "| " + " | ".join(map(str, cells)) + " |", flush=True)
+    if header:
+        print()
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
     if header:
         print("|" + "---|" * len(cells))
 
@@ -130,13 +132,13 @@ def run_lesson(number: str) -> tuple[dict, dict]:
 
 def time_explorers() -> None:
     row(["explorer", "slowest redraw"], header=True)
-    for number in ["01", "02", "03", "05", "06", "09", "10", "11"]:
+    for number in ["01", "02", "03", "05", "06", "09", "10", "11", "12", "13"]:
         for name, explorer in run_lesson(number)[1].items():
             slider, times = next(iter(explorer.controls.values())), []
             for value in getattr(slider, "options", None) or [slider.min, slider.value, slider.max]:
                 slider.value = value
                 times.append(fastest({name: explorer.redraw}, rounds=5)[name])
-            row([name, f"{max(times):.0f}"])
+            row([f"{name} ({number})", f"{max(times):.0f}"])
 
 
 def compare_networks() -> None:
