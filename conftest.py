@@ -1,6 +1,17 @@
-"""The tests run side by side, so each process, and each notebook's kernel, gets one thread."""
+"""Settings for every test, the notebooks included."""
 
 import os
 
+from nbval.kernel import RunningKernel
+
+# The tests run side by side, so each process, and each notebook's kernel, gets one thread.
 for library in ("OMP", "OPENBLAS", "MKL"):
     os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+
+def execute_as_jupyter_does(kernel, cell_input, allow_stdin=None):
+    """nbval keeps no history, and without it a cell's closing semicolon hides nothing."""
+    return kernel.kc.execute(cell_input, allow_stdin=allow_stdin, stop_on_error=False)
+
+
+RunningKernel.execute_cell_input = execute_as_jupyter_does
