@@ -34,7 +34,8 @@ NAMES = files(RELEASE)
 
 @pytest.mark.ci
 @pytest.mark.parametrize("name", [name for name in NAMES if name.endswith(".ipynb")])
-def test_a_released_notebook_runs_quietly(name, tmp_path):
+def test_a_released_notebook_runs_quietly(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONWARNINGS", "ignore:'C' was deprecated")  # by scikit-learn 1.10
     notebook = nbformat.reads(git("show", f"{RELEASE}:{name}").decode(), 4)
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
