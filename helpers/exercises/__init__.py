@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 
-from helpers._course import exercise_bank
+from helpers._course import _, exercise_bank
 from helpers.exercises.declaration import Exercise, Mistake
 from helpers.exercises.judge import Result, judge
 
@@ -18,7 +18,8 @@ def check(name: str | Exercise, function: Callable) -> Result:
     exercise = name if isinstance(name, Exercise) else exercise_bank().get(name)
     if not exercise:
         known = ", ".join(exercise_bank())
-        raise ValueError(f"There is no exercise {name!r}. Choose from: {known}.")
+        message = _("There is no exercise {name!r}. Choose from: {known}.")
+        raise ValueError(message.format(name=name, known=known))
     result = judge(exercise, function)
     if not result and os.environ.get("GD_GRADING"):
         _tell_the_grader(result, hidden=isinstance(name, Exercise))
