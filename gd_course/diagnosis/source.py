@@ -62,7 +62,7 @@ def _definition(function: Callable) -> Lines:
         return []
     code = function.__code__
     nodes = _functions("".join(linecache.getlines(code.co_filename, function.__globals__)))
-    found = [node for node in nodes if node.lineno == code.co_firstlineno]
+    found = [node for node in nodes if _first_line(node) == code.co_firstlineno]
     if len(found) != 1:
         return []
     node = deepcopy(found[0])
@@ -84,6 +84,11 @@ def _functions(text: str) -> list[ast.FunctionDef | ast.Lambda]:
     except SyntaxError:
         return []
     return [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
+
+
+def _first_line(node: ast.FunctionDef | ast.Lambda) -> int:
+    """Python counts a function from its first decorator."""
+    return min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
 
 
 def _name(function: Callable) -> str:

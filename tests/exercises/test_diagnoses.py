@@ -190,3 +190,17 @@ def test_an_edit_must_mend_every_case():
 
     cases = [{"n": n} for n in (3, 6, 7)]
     assert "not right yet" in check(Exercise("half", lambda n: n // 2 + 4, cases), doubles).message
+
+
+def test_a_slip_is_found_in_a_decorated_function():
+    def unchanged(function):
+        return function
+
+    @unchanged
+    def count_parameters(sizes):
+        total = 0
+        for i in range(1, len(sizes)):
+            total = sizes[i - 1] * sizes[i] + sizes[i]
+        return total
+
+    assert "+=" in check("count_parameters", count_parameters).hint
