@@ -1,7 +1,4 @@
-"""The exercises: one file of declarations for each problem set.
-
-Some are in no problem set. They are extra practice, and students' older copies use them.
-"""
+"""The exercises: one file of declarations for each problem set, with its part of the review."""
 
 import pkgutil
 from importlib import import_module
