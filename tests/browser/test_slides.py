@@ -31,7 +31,7 @@ def show(page, deck, width=1280, height=720):
     page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready).then(() => 0)")
 
 
-@pytest.mark.parametrize("deck", DECKS, ids=lambda path: path.relative_to(SITE).as_posix())
+@pytest.mark.parametrize("deck", DECKS, ids=[str(deck.relative_to(SITE)) for deck in DECKS])
 def test_the_type_is_large_and_every_slide_fits_with_its_answer_unfolded(page, deck):
     failures = []
     page.on("requestfailed", lambda request: failures.append(request.url))
