@@ -200,9 +200,12 @@ def starts_at_9999(losses: Sequence[float], patience: int, margin: float = 0) ->
     return stop_with_margin([min(loss, 9999) for loss in losses], patience, margin)
 
 
-FIXED_START = (
+FIXED_START = Mistake(
+    starts_at_9999,
     "right, until the losses are very large. Do you start from a fixed number as the best loss? "
-    "Start from the first loss, or from np.inf."
+    "Start from the first loss, or from np.inf.",
+    sign=lambda got, want: got[1] <= 0 and want[1] == 60,
+    name="started from a fixed best loss",
 )
 EARLY_STOP = Exercise(
     "early_stop",
@@ -271,12 +274,7 @@ EARLY_STOP = Exercise(
             "a tie counts as a new best, so a flat curve would never stop. Is it < or <=?",
             name="counted a tie as a new best",
         ),
-        Mistake(
-            starts_at_9999,
-            FIXED_START,
-            sign=lambda got, want: got[1] <= 0 and want[1] == 60,
-            name="started from a fixed best loss",
-        ),
+        FIXED_START,
     ],
     parts=("stop", "best"),
     forbidden=[early_stop],
@@ -344,12 +342,7 @@ STOP_WITH_MARGIN = Exercise(
             "a gain of exactly the margin does not count. Is it < or <=?",
             name="counted a tie as a new best",
         ),
-        Mistake(
-            starts_at_9999,
-            FIXED_START,
-            sign=lambda got, want: got[1] <= 0 and want[1] == 60,
-            name="started from a fixed best loss",
-        ),
+        FIXED_START,
         Mistake(
             stop_past_the_end,
             "when patience never runs out, you stop one past the end. Which epoch is the last?",
