@@ -1,13 +1,12 @@
 """The `gd-course` command: copy the course into a working folder, and open it in JupyterLab."""
 
 import argparse
-import io
 import os
-import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from gd_course.commands import allow_any_name
 from gd_course.folder import update
 from gd_course.record import Record, enclosing_course, originals
 from gd_course.translation import LANGUAGES, LOCALES, speaking
@@ -18,8 +17,7 @@ FIRST_LESSON = "00_start_here.ipynb"
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a name's characters
-        sys.stdout.reconfigure(errors="backslashreplace")
+    allow_any_name()
     parser = _parser()
     options = parser.parse_args(arguments)
     folder = _folder(options.folder)

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import nbformat
 
+from gd_course.commands import WORKERS
 from gd_course.grading import download, reports, verdicts
 from gd_course.grading.download import File, sender
 from gd_course.grading.gradebook import Marks
@@ -210,7 +210,7 @@ class Classroom:
             row.note += "; the marks for their earlier file are still in Formgrader"
 
     def _run(self, jobs: list[Job]) -> None:
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+        pool = ThreadPoolExecutor(WORKERS)
         try:
             planned = [(job, plan(job.work)) for job in jobs]
             running = {pool.submit(self.runner.run, s, job.work): (job, s) for job, s in planned}

@@ -1,17 +1,16 @@
 """The `gd-grade` command: grade a class's notebooks, from a folder or a platform's download."""
 
 import argparse
-import io
-import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from gd_course.commands import allow_any_name
+
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack a name's characters
-        sys.stdout.reconfigure(errors="backslashreplace")
+    allow_any_name()
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
     if options.timeout < 1:

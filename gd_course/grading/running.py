@@ -17,6 +17,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gd_course.commands import ONE_THREAD
 from gd_course.grading.problem_set import Slot
 from gd_course.grading.statements import Statement
 from gd_course.grading.submission import Cell, Submission
@@ -203,7 +204,6 @@ def _environment(language: str, scratch: str) -> dict[str, str]:
         "PIP_NO_INDEX": "1",  # a student's `%pip install` must not change the teacher's Python
         "UV_OFFLINE": "1",
     }
-    settings |= {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
     if paths := os.environ.get("PYTHONPATH"):  # the notebook runs in another folder
         settings["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
-    return os.environ | settings
+    return os.environ | ONE_THREAD | settings

@@ -11,6 +11,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from gd_course.commands import ONE_THREAD
+
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
@@ -24,9 +26,7 @@ def run(path: Path, frames: Path) -> NotebookNode:
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
     )
-    # Several notebooks run side by side, so each gets one thread.
-    threads = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
-    with client.setup_kernel(env=os.environ | threads):
+    with client.setup_kernel(env=os.environ | ONE_THREAD):
         for index, cell in enumerate(notebook.cells):
             client.execute_cell(cell, index)
             for number, output in enumerate(_explorers(cell)):

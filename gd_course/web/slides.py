@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import re
 import shutil
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from nbconvert import SlidesExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
+from gd_course.commands import WORKERS
 from gd_course.contents import course_files
 from gd_course.editions import translate_notebook
 from gd_course.record import originals
@@ -69,7 +69,7 @@ def run_all(paths: Sequence[Path], frames: Path) -> dict[Path, NotebookNode]:
         except CellExecutionError as error:
             raise ValueError(f"{path} stops with {error.ename}: {error.evalue}") from error
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    with ThreadPoolExecutor(WORKERS) as pool:
         return dict(zip(paths, pool.map(run, paths)))
 
 
