@@ -2,8 +2,10 @@
 
 import argparse
 import json
+import mimetypes
 import re
 import shutil
+from base64 import b64encode
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from html import escape
@@ -12,6 +14,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 import nbformat
+from bs4 import BeautifulSoup
 from nbclient.exceptions import CellExecutionError
 from nbconvert import SlidesExporter
 from nbformat import NotebookNode
@@ -140,7 +143,6 @@ def _page(notebook: NotebookNode, path: Path) -> str:
     exporter = SlidesExporter(
         extra_template_paths=[str(STATIC)],
         template_file="slides.html.j2",
-        embed_images=True,
         exclude_anchor_links=True,
     )
     with speaking(language):
@@ -150,7 +152,19 @@ def _page(notebook: NotebookNode, path: Path) -> str:
             "language": language,
             "code": _("Code"),
         }
-    return exporter.from_notebook_node(notebook, resources)[0]
+    page = BeautifulSoup(exporter.from_notebook_node(notebook, resources)[0], "html.parser")
+    _embed_pictures(page, path.parent)
+    return str(page)
+
+
+def _embed_pictures(page: BeautifulSoup, folder: Path) -> None:
+    """nbconvert's `embed_images` would close each <details> before its answer."""
+    for image in page.select("img[src]:not([src*=':'], .explorer img)"):
+        file = folder / unquote(str(image["src"]))
+        if not file.is_file():
+            raise ValueError(f"the picture {file} is missing.")
+        kind, data = mimetypes.guess_type(file)[0], b64encode(file.read_bytes()).decode()
+        image["src"] = f"data:{kind};base64,{data}"
 
 
 def _write_index(out: Path, language: str) -> None:
