@@ -3,7 +3,7 @@
 A function that takes `ax` draws there, or in a new figure if it is not given.
 """
 
-from helpers.plots.classes import confusion, digits, flowers, points, regions, units
+from helpers.plots.classes import confusion, digits, points, regions, units
 from helpers.plots.diagrams import graph, network, shapes
 from helpers.plots.frames import columns
 from helpers.plots.lines import bundle, cloud, fit, predictions
@@ -21,7 +21,6 @@ __all__ = [
     "curves",
     "digits",
     "fit",
-    "flowers",
     "graph",
     "histograms",
     "hops",

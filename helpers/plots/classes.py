@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from helpers._checks import Array
 from helpers._course import _
-from helpers.data import PETALS, SPECIES, add_bias
+from helpers.data import add_bias
 from helpers.models import softmax
 from helpers.plots.maps import mesh
 from helpers.plots.style import COLOURS, labelled, new_figure, text
@@ -60,11 +60,6 @@ def _class_names(labels: Array, classes: Sequence[str] | None) -> dict[Any, tupl
     if labels.dtype.kind in "iu" and found[0] == 0:  # each keeps its colour if another is absent
         return {label: (label, f"class {label}") for label in found}
     return {label: (k, str(label)) for k, label in enumerate(found)}
-
-
-def flowers(petals: Array, labels: Array, title: str = "", ax: Axes | None = None) -> None:
-    """Iris petals, with a colour and a marker for each species."""
-    points(petals, labels, title, ax, PETALS, SPECIES)
 
 
 def regions(

@@ -16,7 +16,9 @@ from gd_course.launch import main
 from gd_course.record import originals
 
 ROOT = Path(__file__).parents[2]
-RELEASE, FIRST_RELEASE = "3b65b21", "c910851"
+RELEASE, FIRST_RELEASE = "8b26c0d", "c910851"
+LAUNCHERS = {"3b65b21": "helpers.classroom.launch", RELEASE: "gd_course.launch"}
+BROKEN_ON_PURPOSE = "notebooks/08_your_own_data.ipynb"  # the changelog says how to carry it over
 
 
 def git(*arguments):
@@ -29,11 +31,11 @@ def files(commit):
     return git("ls-tree", "-r", "--name-only", commit, "notebooks").decode().split()
 
 
-NAMES = files(RELEASE)
+NAMES = [name for name in files(RELEASE) if name.endswith(".ipynb") and name != BROKEN_ON_PURPOSE]
 
 
 @pytest.mark.ci
-@pytest.mark.parametrize("name", [name for name in NAMES if name.endswith(".ipynb")])
+@pytest.mark.parametrize("name", NAMES)
 def test_a_released_notebook_runs_quietly(name, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONWARNINGS", "ignore:'C' was deprecated")  # by scikit-learn 1.10
     notebook = nbformat.reads(git("show", f"{RELEASE}:{name}").decode(), 4)
@@ -63,12 +65,13 @@ def test_a_released_folder_keeps_every_byte_and_gets_each_new_lesson_once(tmp_pa
 @pytest.mark.ci
 @pytest.mark.skipif(not NAMES, reason="this needs git's history")
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_folder_that_the_release_made_is_updated_and_keeps_its_work(tmp_path, language):
-    zipfile.ZipFile(io.BytesIO(git("archive", "--format=zip", RELEASE))).extractall(tmp_path)
-    folder, program = tmp_path / "mine", "from helpers.classroom.launch import main; main()"
+@pytest.mark.parametrize("release", LAUNCHERS)
+def test_a_folder_that_a_release_made_is_updated_and_keeps_its_work(tmp_path, release, language):
+    zipfile.ZipFile(io.BytesIO(git("archive", "--format=zip", release))).extractall(tmp_path)
+    folder, program = tmp_path / "mine", f"from {LAUNCHERS[release]} import main; main()"
     command = [sys.executable, "-c", program, folder, "--copy-only", f"--language={language}"]
     subprocess.run(command, cwd=tmp_path, check=True)
-    worked = folder / "01_fitting_a_line.ipynb"
+    worked = folder / "08_your_own_data.ipynb"
     notebook = nbformat.read(worked, 4)
     notebook.cells[0].source += "my notes"
     nbformat.write(notebook, worked)
@@ -80,6 +83,6 @@ def test_a_folder_that_the_release_made_is_updated_and_keeps_its_work(tmp_path, 
     for path in (tmp_path / "fresh").rglob("*.ipynb"):
         updated = folder / path.relative_to(tmp_path / "fresh")
         if updated == worked:
-            updated = folder / "01_fitting_a_line (new).ipynb"
+            updated = folder / "08_your_own_data (new).ipynb"
         assert fingerprint_of(updated) == fingerprint_of(path)
     assert len([*folder.rglob("*(*")]) == 1
