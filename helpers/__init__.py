@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 from helpers._checks import Array
 from helpers._course import fetch_solutions
 from helpers.data import add_bias, one_hot, original_units, split_rows, standardize
-from helpers.descent import DivergenceError, Run, descend, early_stop, minibatches
+from helpers.descent import descend, early_stop, minibatches
+from helpers.divergence import DivergenceError
 from helpers.models import (
     cross_entropy,
     cross_entropy_gradient,
@@ -21,6 +22,7 @@ from helpers.models import (
     softmax,
     stable_rate,
 )
+from helpers.run import Run
 from helpers.updates import Adam, Momentum, Nesterov, decay
 
 if TYPE_CHECKING:

@@ -10,8 +10,10 @@ import numpy as np
 from helpers._checks import Array
 from helpers._course import _
 from helpers.data import add_bias, mean_and_std
-from helpers.descent import DivergenceError, Run, descend
+from helpers.descent import descend
+from helpers.divergence import DivergenceError
 from helpers.models import cross_entropy, half_mse, half_mse_gradient, softmax
+from helpers.run import Run
 from helpers.updates import Momentum, RestartingNesterov, Schedule, Update, decay
 
 Units = Literal["raw", "standardised", "whitened"]

@@ -1,26 +1,24 @@
 """Gradient descent. `steps` is the whole method, and the rest of this file watches it."""
 
 import math
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
-from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, count, islice
+from itertools import count, islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers import _checks
 from helpers._checks import Array
-from helpers._course import _
+from helpers.divergence import report_divergence
 from helpers.models import l2_penalty, l2_penalty_gradient
+from helpers.run import Run
 from helpers.updates import Schedule, Update, as_schedule, plain_step
 
 Loss = Callable[[Array, Array, Array], float]  # (theta, X, y) -> one number
 Gradient = Callable[[Array, Array, Array], Array]  # (theta, X, y) -> an array shaped like theta
 Tolerance = float | Callable[[Array, float], bool] | None
-TRIAL_UPDATES = 1000
 
 
 def steps(
@@ -58,39 +56,6 @@ def early_stop(validation_losses: Iterable[float], patience: int) -> tuple[int, 
         if epoch - best >= patience:
             break
     return epoch, best
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Run:
-    """What `descend` did. Entry 0 of `path` and of both lists of losses is the start."""
-
-    theta: Array  #: The parameters to use: the last ones, or with early stopping the best ones.
-    path: Array  #: The parameters after each epoch; but see `full_path`.
-    losses: Array  #: The training loss after each epoch, penalty included.
-    validation_losses: Array  #: The validation loss after each epoch, without the penalty.
-    kept_epoch: int  #: The epoch that `theta` comes from.
-    updates: int  #: How many steps were taken.
-    stopped: str  #: Why it ended: "converged", "early stopping", "out of epochs" or "diverged".
-
-    @property
-    def epochs(self) -> int:
-        """How many passes were made through the training rows."""
-        return len(self.losses) - 1
-
-    def __repr__(self) -> str:
-        loss = self.losses[self.kept_epoch]
-        return f"Run({self.stopped}, epochs={self.epochs}, updates={self.updates}, {loss=:.4g})"
-
-
-class DivergenceError(ArithmeticError):
-    """The loss ran away. `run` is the record up to that point, ready to plot."""
-
-    def __init__(self, message: str, run: Run) -> None:
-        super().__init__(message, run)  # both, so that the error survives a parallel search
-        self.run = run
-
-    def __str__(self) -> str:
-        return str(self.args[0])
 
 
 @np.errstate(all="ignore")  # overflow is reported as a DivergenceError
@@ -168,7 +133,7 @@ def descend(
 
     record = np.array(path or [start, theta]), np.array(losses), np.array(validation_losses)
     run = Run(kept_theta, *record, kept_epoch, epoch * per_epoch, stopped)
-    _report_divergence(run, trajectory, per_epoch, lambda theta: total_loss(theta, X, y), rate(0))
+    report_divergence(run, trajectory, per_epoch, lambda theta: total_loss(theta, X, y), rate(0))
     return run
 
 
@@ -213,52 +178,3 @@ def _reason_to_stop(
     if epoch == max_epochs:
         return "out of epochs"
     return ""
-
-
-# Divergence. An oscillation can look like it, so a doubtful run gets a trial, off the record.
-
-
-def has_diverged(losses: Iterable[float], too_high: Callable[[float], bool]) -> bool:
-    """Is the loss too high, or rising ever faster, at every epoch after the first two?"""
-    losses = iter(losses)
-    before_last, last = next(losses), next(losses)
-    for loss in losses:
-        if not np.isfinite(loss):
-            return True
-        rising_faster = loss - last > max(last - before_last, 0)
-        if not (too_high(loss) or rising_faster):
-            return False
-        before_last, last = last, loss
-    return True
-
-
-def _report_divergence(
-    run: Run, trajectory: Iterator, per_epoch: int, loss_at: Callable[[Array], float], rate: float
-) -> None:
-    """Raise if the run has diverged, and warn if it was only cut off at a bad moment."""
-    first = run.losses[0]
-
-    def too_high(loss: float) -> bool:
-        """Is this more than twice as bad as the start, and as a model that knows nothing?"""
-        if loss <= 2 * max(abs(first), 1):
-            return False
-        knowing_nothing = loss_at(np.zeros_like(run.theta))
-        return np.isnan(knowing_nothing) or loss > 2 * knowing_nothing
-
-    last_three = [first, first, *run.losses[-3:]][-3:]  # a short run is taken to start at rest
-    epoch_ends = islice(trajectory, per_epoch - 1, TRIAL_UPDATES + per_epoch, per_epoch)
-    trial = (loss_at(theta) for theta, _g in epoch_ends)
-    if run.stopped != "converged" and has_diverged(chain(last_three, trial), too_high):
-        message = _("Training diverged {how}").format(how=_climb(run, rate))
-        raise DivergenceError(message, replace(run, stopped="diverged"))
-    if too_high(run.losses[run.kept_epoch]):
-        message = _("Training ended on a high swing {how}").format(how=_climb(run, rate))
-        warnings.warn(message, stacklevel=4)
-
-
-def _climb(run: Run, rate: float) -> str:
-    return _(
-        "at learning rate {rate:g}: by epoch {epoch} the loss had climbed from {lowest:.6g} to "
-        "{last:.6g}. Lower the rate or standardise the features. If no rate helps, "
-        "check the gradient."
-    ).format(rate=rate, epoch=run.epochs, lowest=min(run.losses), last=run.losses[-1])

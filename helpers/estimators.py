@@ -13,8 +13,8 @@ from helpers import _estimator_checks as checks
 from helpers._checks import Array
 from helpers.autotune import ClassProblem, Examples, LineProblem, Problem, Units, Whitening
 from helpers.data import mean_and_std, one_hot
-from helpers.descent import Run
 from helpers.models import softmax
+from helpers.run import Run
 
 Auto = Literal["auto"]
 

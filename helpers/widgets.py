@@ -19,7 +19,8 @@ from helpers._checks import Array
 from helpers._course import _
 from helpers.autotune import GrowingNesterov
 from helpers.data import add_bias, one_hot, original_units, sorted_points, standardize
-from helpers.descent import DivergenceError, Run, descend, early_stop
+from helpers.descent import descend, early_stop
+from helpers.divergence import DivergenceError
 from helpers.models import (
     cross_entropy,
     cross_entropy_gradient,
@@ -34,6 +35,7 @@ from helpers.plots.explorer import Drawing, Explorer, backdrop
 from helpers.plots.maps import Window, trail, window_around
 from helpers.plots.marks import line
 from helpers.plots.style import COLOURS, labelled, line_styles, log_scale
+from helpers.run import Run
 from helpers.updates import Momentum, decay
 
 

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from helpers._course import _
-from helpers.descent import Run
 from helpers.plots.marks import line, note
 from helpers.plots.style import COLOURS, labelled, legend, line_styles, log_scale, new_figure, text
+from helpers.run import Run
 
 
 def curves(
