@@ -8,7 +8,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from helpers._checks import Array
-from helpers._course import fetch_solutions
 from helpers.data import add_bias, one_hot, original_units, split_rows, standardize
 from helpers.descent import descend, early_stop, minibatches
 from helpers.divergence import DivergenceError
@@ -27,7 +26,7 @@ from helpers.updates import Adam, Momentum, Nesterov, decay
 
 if TYPE_CHECKING:
     from helpers.estimators import LinearRegressor, SoftmaxClassifier
-    from helpers.exercises import check
+    from helpers.exercises import check, fetch_solutions
 
 __all__ = [
     "Adam",
@@ -62,6 +61,7 @@ _HOMES = {
     "LinearRegressor": "estimators",
     "SoftmaxClassifier": "estimators",
     "check": "exercises",
+    "fetch_solutions": "exercises",
 }
 
 

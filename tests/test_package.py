@@ -16,7 +16,7 @@ def test_importing_helpers_loads_numpy_alone():
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names <= {"helpers", "numpy"}
 
 
-def test_one_file_of_helpers_reaches_gd_course_and_no_imports_form_a_circle():
+def test_two_files_of_helpers_reach_gd_course_and_no_imports_form_a_circle():
     root, imports = Path(helpers.__file__).parents[1], {}
     for path in [*root.glob("helpers/**/*.py"), *root.glob("gd_course/**/*.py")]:
         module = ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__")
@@ -29,8 +29,8 @@ def test_one_file_of_helpers_reaches_gd_course_and_no_imports_form_a_circle():
                     is_module = (root / f"{name.replace('.', '/')}.py").exists()
                     imports[module].add(name if is_module else node.module)
     reaching = {name for name, used in imports.items() if "gd_course" in str(used)}
-    assert {name for name in reaching if name.startswith("helpers")} == {"helpers._course"}
-    del imports["helpers._course"]  # its imports wait until they are called
+    doors = {name for name in reaching if name.startswith("helpers")}
+    assert doors == {"helpers._course", "helpers.exercises"}
     assert list(TopologicalSorter(imports).static_order())
 
 

@@ -3,7 +3,7 @@
 import pkgutil
 from importlib import import_module
 
-from helpers.exercises.declaration import Exercise
+from gd_course.checking.declaration import Exercise
 
 
 def _declared_in(file: str) -> list[Exercise]:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
+from gd_course.checking.declaration import Case, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias, one_hot
-from helpers.exercises.declaration import Case, Mistake
 
 
 def short_numbers(seed: int) -> Callable[..., Array]:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from gd_course.bank.common import LINES, divided_by_columns
+from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
 from helpers.descent import steps
-from helpers.exercises.declaration import Exercise, Mistake
 from helpers.models import half_mse, half_mse_gradient
 
 HALF_MSE = Exercise(

@@ -3,9 +3,9 @@
 import numpy as np
 
 from gd_course.bank.common import short_numbers
+from gd_course.checking.declaration import Case, Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias, mean_and_std, standardize
-from helpers.exercises.declaration import Case, Exercise, Mistake
 from helpers.models import curvatures, stable_rate
 
 numbers = short_numbers(seed=2)

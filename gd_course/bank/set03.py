@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from gd_course.bank.common import LINES, short_numbers
+from gd_course.checking.calling import Fault
+from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers._course import _
 from helpers.descent import minibatches, steps
-from helpers.exercises.calling import Fault
-from helpers.exercises.declaration import Exercise, Mistake
 from helpers.models import half_mse_gradient
 
 numbers = short_numbers(seed=3)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from gd_course.bank.common import CLASSES, LINES, divided_by_columns, short_numbers
+from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import one_hot
-from helpers.exercises.declaration import Exercise, Mistake
 from helpers.models import cross_entropy_gradient, softmax
 
 numbers = short_numbers(seed=1)

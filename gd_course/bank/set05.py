@@ -6,10 +6,10 @@ import numpy as np
 
 from gd_course.bank.common import CLASSES, LINES, divided_by_columns, short_numbers
 from gd_course.bank.set04 import OVERFLOW, normalised
+from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias, one_hot
 from helpers.descent import early_stop, steps
-from helpers.exercises.declaration import Exercise, Mistake
 from helpers.models import (
     cross_entropy,
     cross_entropy_gradient,

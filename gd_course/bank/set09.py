@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from gd_course.bank.common import short_numbers
+from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
-from helpers.exercises.declaration import Exercise, Mistake
 
 numbers = short_numbers(seed=9)
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from gd_course.bank.common import short_numbers
 from gd_course.bank.set04 import sigmoid
+from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
-from helpers.exercises.declaration import Exercise, Mistake
 
 numbers = short_numbers(seed=10)
 

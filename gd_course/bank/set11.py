@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from gd_course.bank.common import short_numbers
+from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
-from helpers.exercises.declaration import Exercise, Mistake
 from helpers.models import softmax
 
 numbers = short_numbers(seed=11)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from gd_course.bank.common import short_numbers
+from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
-from helpers.exercises.declaration import Exercise, Mistake
 from helpers.models import half_mse, half_mse_gradient
 
 numbers = short_numbers(seed=13)

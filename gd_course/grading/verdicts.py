@@ -7,11 +7,11 @@ or ran and gave a wrong result.
 import re
 from dataclasses import dataclass, replace
 
+from gd_course.checking.calling import BLANK, ENDLESS
 from gd_course.grading.problem_set import Slot
 from gd_course.grading.running import CRASHED, HUNG, Step
 from gd_course.grading.submission import Cell, Submission, own_text
 from helpers._course import N_, _
-from helpers.exercises.calling import BLANK, ENDLESS
 
 UNFINISHED, WRONG = N_("wrote code that did not finish"), N_("failed a test")
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")

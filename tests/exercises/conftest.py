@@ -1,6 +1,6 @@
 import pytest
 
-from gd_course.diagnosis import evidence
+from gd_course.checking import evidence
 
 
 @pytest.fixture(autouse=True)

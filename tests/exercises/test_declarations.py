@@ -15,10 +15,10 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import MinMaxScaler, StandardScaler, label_binarize
 
 from gd_course.bank import EXERCISES, SETS
+from gd_course.checking.calling import Trace
+from gd_course.checking.declaration import fill
+from gd_course.checking.outcomes import outcome, same
 from helpers import check, numerical_gradient
-from helpers.exercises.calling import Trace
-from helpers.exercises.declaration import fill
-from helpers.exercises.outcomes import outcome, same
 
 
 def log_loss(theta, X, Y, l2=0.0, weights=1.0):

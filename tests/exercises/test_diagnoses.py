@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gd_course.diagnosis import evidence
+from gd_course.checking import evidence
 from gd_course.translation import speaking
 from helpers import check
 from helpers.exercises import Exercise, Mistake

@@ -272,7 +272,7 @@ def test_a_slow_answer_gets_more_steps_on_a_larger_case(monkeypatch):
             total += 1
         return total
 
-    monkeypatch.setattr(sys.modules["helpers.exercises.judge"], "MOST_STEPS", 5_000)
+    monkeypatch.setattr(sys.modules["gd_course.checking.judge"], "MOST_STEPS", 5_000)
     assert check(Exercise("count", abs, [{"n": 50}, {"n": 3000}]), counts_up).passed
     assert not check(Exercise("count", abs, [{"n": 3000}]), counts_up).passed
 

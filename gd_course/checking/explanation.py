@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from gd_course.diagnosis import dependence, mistakes, relations, slips
-from gd_course.diagnosis.evidence import Evidence
+from gd_course.checking import dependence, mistakes, relations, slips
+from gd_course.checking.calling import BLANK, Crash, Fault
+from gd_course.checking.evidence import Evidence
+from gd_course.checking.outcomes import Outcome, has_parts, same, shape, usable
 from helpers._course import N_, _
-from helpers.exercises.calling import BLANK, Crash, Fault
-from helpers.exercises.outcomes import Outcome, has_parts, same, shape, usable
 
 UNNAMED = N_("made a mistake that has no name yet")
 WRONG_SHAPE = N_("returned the wrong shape")

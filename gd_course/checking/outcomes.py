@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from gd_course.checking.calling import Fault, Trace, call
+from gd_course.checking.declaration import Case, Exercise
 from helpers._course import _
-from helpers.exercises.calling import Fault, Trace, call
-from helpers.exercises.declaration import Case, Exercise
 
 Outcome = Any  # an array, a list of arrays of unequal shapes, the observed facts, or a Fault
 

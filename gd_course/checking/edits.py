@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import permutations
 
-from gd_course.diagnosis.source import INDENT, Lines, outside_names, own_names
+from gd_course.checking.source import INDENT, Lines, outside_names, own_names
 
 Edits = Iterator[tuple[int, Lines]]
 Edit = Callable[[Lines], Edits]

@@ -1,11 +1,11 @@
 """Recognising the mistakes that an exercise declares."""
 
-from gd_course.diagnosis.evidence import Evidence
-from gd_course.diagnosis.relations import common_factor, sizes
+from gd_course.checking.calling import Fault
+from gd_course.checking.declaration import Mistake, fill
+from gd_course.checking.evidence import Evidence
+from gd_course.checking.outcomes import Trial, has_fractions, same, shape, usable
+from gd_course.checking.relations import common_factor, sizes
 from helpers._course import _
-from helpers.exercises.calling import Fault
-from helpers.exercises.declaration import Mistake, fill
-from helpers.exercises.outcomes import Trial, has_fractions, same, shape, usable
 
 
 def declared_mistake(evidence: Evidence) -> Fault | None:

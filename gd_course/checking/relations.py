@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from gd_course.diagnosis.evidence import Evidence, as_array, like
+from gd_course.checking.calling import Fault
+from gd_course.checking.declaration import Case
+from gd_course.checking.evidence import Evidence, as_array, like
+from gd_course.checking.outcomes import Trial, flat, has_parts, same, shape, usable
 from helpers._course import N_, _
-from helpers.exercises.calling import Fault
-from helpers.exercises.declaration import Case
-from helpers.exercises.outcomes import Trial, flat, has_parts, same, shape, usable
 
 SIGN = N_("got a sign wrong")
 OFF_BY_ONE = N_("were off by one")

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable
 
-from helpers._course import _, exercise_bank
-from helpers.exercises.declaration import Exercise, Mistake
-from helpers.exercises.judge import Result, judge
+from gd_course.checking.declaration import Exercise, Mistake
+from gd_course.checking.judge import Result, judge
+from helpers._course import _
 
 __all__ = ["Exercise", "Mistake", "Result", "check"]
 
@@ -15,15 +15,24 @@ def check(name: str | Exercise, function: Callable) -> Result:
 
     `name` is the name of one of the course's exercises, or an `Exercise` of your own.
     """
-    exercise = name if isinstance(name, Exercise) else exercise_bank().get(name)
+    from gd_course.bank import EXERCISES
+
+    exercise = name if isinstance(name, Exercise) else EXERCISES.get(name)
     if not exercise:
-        known = ", ".join(exercise_bank())
+        known = ", ".join(EXERCISES)
         message = _("There is no exercise {name!r}. Choose from: {known}.")
         raise ValueError(message.format(name=name, known=known))
     result = judge(exercise, function)
     if not result and os.environ.get("GD_GRADING"):
         _tell_the_grader(result, hidden=isinstance(name, Exercise))
     return result
+
+
+def fetch_solutions() -> None:
+    """Copy the worked solutions into the course folder that this notebook is in."""
+    from gd_course import folder
+
+    folder.fetch_solutions()
 
 
 def _tell_the_grader(result: Result, hidden: bool) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from helpers.exercises.calling import ENDLESS, Fault, Trace
-from helpers.exercises.declaration import Case, Exercise
-from helpers.exercises.outcomes import Outcome, Trial, outcome, usable
+from gd_course.checking.calling import ENDLESS, Fault, Trace
+from gd_course.checking.declaration import Case, Exercise
+from gd_course.checking.outcomes import Outcome, Trial, outcome, usable
 
 MOST_SECONDS = 1.5  # of processor time, for each diagnosis
 

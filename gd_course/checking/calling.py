@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 
+from gd_course.checking.declaration import Case
 from helpers._course import N_, _
-from helpers.exercises.declaration import Case
 
 MOST_ITEMS, MOST_STEPS, MOST_SECONDS = 10_000, 4_000_000, 15  # far more than a right answer needs
 LIBRARIES = {"helpers", "numpy", "scipy", "sklearn", "pandas", "torch", *sys.stdlib_module_names}

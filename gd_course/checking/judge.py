@@ -4,10 +4,12 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from helpers._course import N_, _, diagnose
-from helpers.exercises.calling import BLANK, MOST_STEPS, Fault, Trace
-from helpers.exercises.declaration import Exercise
-from helpers.exercises.outcomes import Trial, outcome
+from gd_course.checking.calling import BLANK, MOST_STEPS, Fault, Trace
+from gd_course.checking.declaration import Exercise
+from gd_course.checking.evidence import Evidence
+from gd_course.checking.explanation import explain
+from gd_course.checking.outcomes import Trial, outcome
+from helpers._course import N_, _
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +54,7 @@ def judge(exercise: Exercise, function: Callable) -> Result:
         if not isinstance(trial.yours, Fault):
             steps = max(steps, trace.steps)
         if not trial.passed:
-            return failed(diagnose(exercise, function, trial, steps), _printed(trace))
+            return failed(explain(Evidence(exercise, function, trial, steps)), _printed(trace))
     for helper in exercise.forbidden:
         if any(trace.used(helper) for trace in traces):
             message = _("the results are right, but `{name}` did the work. Write it yourself.")

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from helpers.exercises.calling import is_students
+from gd_course.checking.calling import is_students
 
 Lines = list[str]
 INDENT = "    "

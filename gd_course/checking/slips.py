@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gd_course.diagnosis import edits, relations
-from gd_course.diagnosis.edits import Edit, dedenting, exchanging, replacing, wrapping
-from gd_course.diagnosis.evidence import Evidence
-from gd_course.diagnosis.source import Lines, rebuilt, source
+from gd_course.checking import edits, relations
+from gd_course.checking.calling import ENDLESS, Fault, Trace
+from gd_course.checking.edits import Edit, dedenting, exchanging, replacing, wrapping
+from gd_course.checking.evidence import Evidence
+from gd_course.checking.outcomes import same
+from gd_course.checking.source import Lines, rebuilt, source
 from helpers._course import N_, _
-from helpers.exercises.calling import ENDLESS, Fault, Trace
-from helpers.exercises.outcomes import same
 
 MOST_BYTES = 250_000
 WRONG_SIGN = N_("a sign is wrong. Is a minus sign missing, or a subtraction reversed?")

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from gd_course.diagnosis.evidence import Evidence, as_array, like
-from gd_course.diagnosis.source import outside_names, source
+from gd_course.checking.calling import Fault
+from gd_course.checking.evidence import Evidence, as_array, like
+from gd_course.checking.outcomes import Outcome, flat, has_fractions, has_parts, same, usable
+from gd_course.checking.source import outside_names, source
 from helpers._course import N_, _
-from helpers.exercises.calling import Fault
-from helpers.exercises.outcomes import Outcome, flat, has_fractions, has_parts, same, usable
 
 # For each: the rows that make no difference, a wider slice that does, a name and a message.
 IGNORED = [

@@ -1,1 +1,0 @@
-"""Finding out why an answer is wrong. Whether it is wrong is for `helpers.exercises` to say."""
