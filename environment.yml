@@ -5,8 +5,10 @@ channels:
 dependencies:
   - python=3.12
   - babel>=2.10
+  - filelock>=3.12
   - ipywidgets>=8.1
   - jupyterlab>=4.2
+  - latex2mathml>=3.77
   - matplotlib-base>=3.9
   - numpy>=2.0
   - openpyxl>=3.1
