@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from helpers._checks import Array
+from helpers.plots.marks import line
 from helpers.plots.style import COLOURS, labelled, legend, line_styles
 
 Curve = Callable[[Array], Array]  # x -> predictions
@@ -23,12 +24,12 @@ def fit(
     """The points, with a line for each `label: (intercept, slope)` or `label: function`."""
     ax = labelled(ax, "x", "y", title)
     ax.scatter(x, y, color="black", s=22, zorder=3)
-    for line, style in zip((lines or {}).values(), line_styles(lines or {})):
-        if callable(line):  # a wild curve must not squash the points
-            ax.set_ylim(np.min(y) - np.ptp(y) / 2, np.max(y) + np.ptp(y) / 2)
-        curve = line if callable(line) else np.polynomial.Polynomial(np.asarray(line))
+    for model, style in zip((lines or {}).values(), line_styles(lines or {})):
+        if callable(model):
+            _keep_to(ax, y)
+        curve = model if callable(model) else np.polynomial.Polynomial(np.asarray(model))
         grid = np.linspace(np.min(x), np.max(x), 400)
-        ax.plot(grid, curve(grid), **style)
+        line(ax, grid, curve(grid), **style)
         if residuals:
             ax.vlines(x, y, curve(np.asarray(x)), color="grey", linewidth=1)
     legend(ax)
@@ -38,11 +39,12 @@ def bundle(
     x: Array, curves: Iterable[Array], mean: Array, truth: Array, title: str, ax: Axes
 ) -> None:
     """Many fitted curves over each other, with the mean of all such fits, and the truth."""
-    many = np.array(list(curves))
-    labelled(ax, "x", "y", title).plot(x, many.T, color=COLOURS[0], alpha=0.2, linewidth=1)
-    ax.plot(x, mean, color=COLOURS[2], label="mean fit")
+    labelled(ax, "x", "y", title)
+    for curve in curves:
+        line(ax, x, curve, color=COLOURS[0], alpha=0.2, linewidth=1)
+    line(ax, x, mean, color=COLOURS[2], label="mean fit")
     ax.plot(x, truth, "--", color="black", label="truth")
-    ax.set_ylim(truth.min() - np.ptp(truth) / 2, truth.max() + np.ptp(truth) / 2)
+    _keep_to(ax, truth)
     ax.legend(loc="upper left")
 
 
@@ -62,3 +64,9 @@ def cloud(features: Array, title: str = "", ax: Axes | None = None) -> None:
     ax = labelled(ax, "feature 1", "feature 2", title)
     ax.scatter(features[:, 0], features[:, 1], color=COLOURS[0], s=14, alpha=0.6)
     ax.set_aspect("equal")
+
+
+def _keep_to(ax: Axes, y: Array) -> None:
+    """Fit the window to these heights, so that a wild curve cannot squash them."""
+    margin = np.ptp(y) / 2 or 1
+    ax.set_ylim(np.min(y) - margin, np.max(y) + margin)

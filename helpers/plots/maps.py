@@ -9,12 +9,13 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from helpers._checks import Array, line_shapes
-from helpers.plots.marks import line
+from helpers.plots.marks import line, note
 from helpers.plots.style import COLOURS, labelled, legend, line_styles, new_figure, text
 
 Window = tuple[float, float, float, float]  # the lowest and highest θ₀, then θ₁
 Paths = Mapping[str, ArrayLike] | None
 LINE = "intercept θ₀", "slope θ₁"
+FAR = 1e9  # no window follows a diverging path further than this
 
 
 def hops(
@@ -25,12 +26,14 @@ def hops(
     title: str = "",
     ax: Axes | None = None,
 ) -> None:
-    """A loss of one parameter, with the values in `path` joined in order."""
+    """A loss of one parameter, with the values in `path` joined in order. `span` widens to them."""
     ax = labelled(ax, name, "loss", title)
-    grid = np.linspace(*span, 200)
-    ax.plot(grid, [loss(value) for value in grid], color="grey")
-    ax.set(xlim=span, ylim=ax.get_ylim())
-    if len(values := np.ravel(path)):
+    values = np.ravel(path)
+    shown = np.append(span, values[np.abs(values) < FAR])
+    grid = np.linspace(shown.min(), shown.max(), 200)
+    line(ax, grid, [loss(value) for value in grid], color="grey")
+    ax.set(xlim=grid[[0, -1]], ylim=ax.get_ylim())
+    if len(values):
         trail(ax, "plain", np.column_stack([values, [loss(value) for value in values]]))
 
 
@@ -63,18 +66,22 @@ def contours(
 ) -> None:
     """A map of `half_mse` with a star at its lowest point, and each `label: path` on it.
 
-    With `equal`, both axes have the same scale, so that angles are true.
+    The window holds them all, unless you give one. With `equal`, both axes have the same scale,
+    so that angles are true.
     """
     _, X, y = line_shapes(np.zeros(2), X, y)
     best = np.linalg.lstsq(X, y)[0]
-    window = window or window_around(np.vstack([best, *(paths or {}).values()]))
+    window = window or window_around(best, *(paths or {}).values(), shape=1.5 if equal else None)
     ax = labelled(ax, *LINE, title)
     _map(ax, window, *_line_heights(X, y, window), best, paths)
     ax.set_aspect("equal" if equal else "auto")
 
 
-def surface(X: Array, y: Array, window: Window) -> None:
-    """`half_mse` as a landscape, beside its map."""
+def surface(X: Array, y: Array, window: Window | None = None) -> None:
+    """`half_mse` as a landscape, beside its map. The window is around the minimum, unless given."""
+    best = np.linalg.lstsq(X, y)[0]
+    reach = (np.linalg.norm(y) + 1) / (np.linalg.norm(X, axis=0) + 1)  # moves the line by about y
+    window = window or window_around(best - reach, best + reach)
     figure = new_figure(height=4)
     ax = figure.add_subplot(1, 2, 1, projection="3d")
     grid, heights = _line_heights(X, y, window)
@@ -104,11 +111,15 @@ def trail(ax: Axes, label: str, points: Array, **style: Any) -> list:
     return [*path, ax.scatter(x[0], y[0], color=style["color"], s=60, zorder=3)]
 
 
-def window_around(points: Array) -> Window:
-    """A window that holds these points, with a margin."""
-    points = points[(np.abs(points) < 1e9).all(axis=1)]
-    margin = 0.2 * np.ptp(points, axis=0) + 0.3
-    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+def window_around(*places: ArrayLike, shape: float | None = None) -> Window:
+    """A window that holds these points and paths, with a margin. `shape` is its width ÷ height."""
+    points = np.vstack(places)
+    points = points[(np.abs(points) < FAR).all(axis=1)]
+    middle = (points.min(axis=0) + points.max(axis=0)) / 2
+    size = 1.3 * np.ptp(points, axis=0) + 0.1
+    if shape:
+        size = np.maximum(size, [size[1] * shape, size[0] / shape])
+    low, high = middle - size / 2, middle + size / 2
     return low[0], high[0], low[1], high[1]
 
 
@@ -126,10 +137,19 @@ def _map(ax: Axes, window: Window, grid: Array, heights: Array, best: Any, paths
     ax.clabel(rings, levels[::2], fmt="%g", fontsize=9, colors="#555")
     for (label, path), style in zip((paths or {}).items(), line_styles(paths or {})):
         trail(ax, label, np.atleast_2d(path), color=style["color"])
+        if not _holds(window, path):
+            note(ax, "a trajectory goes outside this window")
     if best is not None:
         ax.scatter(best[0], best[1], marker="*", color="black", s=150, zorder=4)
+        if not _holds(window, best):
+            note(ax, "the minimum is outside this window")
     ax.set(xlim=window[:2], ylim=window[2:])
     legend(ax)
+
+
+def _holds(window: Window, points: ArrayLike) -> bool:
+    x, y = np.atleast_2d(points).T
+    return bool(np.all((window[0] <= x) & (x <= window[1]) & (window[2] <= y) & (y <= window[3])))
 
 
 def _line_heights(X: Array, y: Array, window: Window) -> tuple[Array, Array]:

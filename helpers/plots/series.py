@@ -61,6 +61,8 @@ def losses(
 
 def validation(run: Run, log: bool = False, title: str = "", ax: Axes | None = None) -> None:
     """Training and validation loss, with the lowest validation loss marked."""
+    if not len(run.validation_losses):
+        raise ValueError(_("This run has no validation losses. Give descend validation=(X, y)."))
     ax = labelled(ax, "epochs", "loss", title)
     epochs = np.arange(len(run.losses))
     line(ax, epochs, run.losses, linestyle="--", color=COLOURS[1], label="training")
@@ -81,7 +83,8 @@ def histograms(groups: Mapping[str, ArrayLike], xlabel: str, bins: ArrayLike | i
     everything = np.concatenate([np.ravel(results) for results in groups.values()])
     edges = np.histogram_bin_edges(everything[np.isfinite(everything)], bins)
     for ax, (label, results), colour in zip(axes, groups.items(), cycle(COLOURS)):
-        counts = ax.hist(results, edges, color=colour, edgecolor="white")[0]
+        finite = np.extract(np.isfinite(results), results)
+        counts = ax.hist(finite, edges, color=colour, edgecolor="white")[0]
         if outside := np.size(results) - int(np.sum(counts)):
             note(ax, f"not drawn: {outside} outside this range")
         ax.set(title=text(label), ylabel="runs")
