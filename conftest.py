@@ -4,6 +4,8 @@ import os
 
 from nbval.kernel import RunningKernel
 
+from gd_course.translation import LANGUAGES
+
 # The tests run side by side, so each process, and each notebook's kernel, gets one thread.
 for library in ("OMP", "OPENBLAS", "MKL"):
     os.environ.setdefault(f"{library}_NUM_THREADS", "1")
@@ -15,3 +17,8 @@ def execute_as_jupyter_does(kernel, cell_input, allow_stdin=None):
 
 
 RunningKernel.execute_cell_input = execute_as_jupyter_does
+
+
+def pytest_collection_modifyitems(items):
+    if "zh" not in LANGUAGES:
+        items[:] = [item for item in items if not item.get_closest_marker("chinese")]

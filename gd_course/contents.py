@@ -1,38 +1,70 @@
-"""Which files under notebooks/ belong to the course. `gd-course` and the build both ask here."""
+"""Which files belong to the course: those that git tracks. All that hands out files asks here."""
 
 import json
 import shutil
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import unquote
 
 
-def course_files(notebooks: Path) -> list[Path]:
-    """The files that students get. A stray file, such as a private table, is not among them."""
-    present = present_files(notebooks)
-    packed = notebooks.parent.name == "gd_course" or (notebooks.parent / "PKG-INFO").exists()
-    if packed:  # the choice was made when the package was built
+def course_files(folder: Path, needs_git: bool = True) -> list[Path]:
+    """The course's files in one of its folders. A private file is not among them.
+
+    A clone that git cannot list is an error. Without `needs_git`, it counts as a ZIP download.
+    """
+    root = next((path for path in folder.parents if (path / "gd_course").is_dir()), folder.parent)
+    present = present_files(folder)
+    if (root / "gd_course" / "notebooks").is_dir():  # installed, so the build made the choice
         return present
-    if tracked := _tracked(notebooks):
+    if tracked := _tracked(root):
         return [path for path in present if path in tracked]
-    return _mentioned(present)
+    if needs_git and (root / ".git").exists():
+        raise OSError(
+            f"git lists no files in {root}, so private files cannot be told from the course's. "
+            "Install git, and see that `git ls-files` works there."
+        )
+    if folder == root / "notebooks" and not (root / "PKG-INFO").exists():
+        return _mentioned(present)
+    return present
 
 
-def present_files(notebooks: Path) -> list[Path]:
+def present_files(folder: Path) -> list[Path]:
     """Every file that is not hidden."""
     return [
         path
-        for path in sorted(notebooks.rglob("*"))
+        for path in sorted(folder.rglob("*"))
         if path.is_file()
-        and not any(part.startswith((".", "__")) for part in path.relative_to(notebooks).parts)
+        and not any(
+            part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
+        )
     ]
 
 
-def _tracked(notebooks: Path) -> set[Path]:
-    if not (notebooks.parent / ".git").exists() or not shutil.which("git"):
+def copy_course_files(folder: Path, target: Path) -> None:
+    for path in course_files(folder):
+        copy = target / path.relative_to(folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
+
+
+@contextmanager
+def clean_copy(folder: Path) -> Iterator[Path]:
+    """A temporary copy, in which a notebook can neither read nor show a private file."""
+    with TemporaryDirectory(prefix="tracked-files-", ignore_cleanup_errors=True) as temporary:
+        copy_course_files(folder, Path(temporary, folder.name))
+        yield Path(temporary, folder.name)
+
+
+def _tracked(root: Path) -> set[Path]:
+    if not shutil.which("git"):
         return set()
-    listing = subprocess.run(["git", "ls-files", "-z"], cwd=notebooks, capture_output=True).stdout
-    return {notebooks / name for name in listing.decode().split("\0") if name}
+    # On a shared machine the clone may be the teacher's. We are running its code already.
+    command = ["git", "-c", f"safe.directory={root.as_posix()}", "ls-files", "-z"]
+    listing = subprocess.run(command, cwd=root, capture_output=True).stdout
+    return {root / name for name in listing.decode(errors="replace").split("\0") if name}
 
 
 def _mentioned(present: list[Path]) -> list[Path]:
@@ -49,6 +81,8 @@ def _mentioned(present: list[Path]) -> list[Path]:
 
 
 def _source(path: Path) -> str:
-    if path.suffix != ".ipynb":
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+        return "\n".join("".join(cell["source"]) for cell in cells)
+    except (OSError, ValueError, LookupError, TypeError):  # not a notebook, or a damaged one
         return ""
-    return "\n".join("".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"])

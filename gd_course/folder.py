@@ -22,7 +22,7 @@ def update(folder: Path, solutions: bool = False, language: str | None = None) -
         if record.files:
             yield _("The folder's language is now English.")  # each translation names its own
     solutions = solutions or (folder / "solutions").is_dir()
-    files, copied = course_files(originals()), 0
+    files, copied = course_files(originals(), needs_git=False), 0
     for original in files:
         name = original.relative_to(originals())
         if name.parts[0] == "solutions" and not solutions:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from gd_course.commands import allow_any_name
+from gd_course.commands import add_language_option, allow_any_name
 from gd_course.folder import update
 from gd_course.record import Record, enclosing_course, originals
 from gd_course.translation import LANGUAGES, LOCALES, speaking
@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("folder", nargs="?", type=Path, help=where)
     parser.add_argument("--copy-only", action="store_true", help=_("do not start JupyterLab"))
     parser.add_argument("--solutions", action="store_true", help=_("copy the solutions too"))
-    parser.add_argument("--language", choices=LANGUAGES, help=_("the folder remembers it"))
+    add_language_option(parser, _("the folder remembers it"))
     parser.add_argument("--version", action="version", version=version("gradient-descent-course"))
     lab = parser.add_argument_group(_("passed on to JupyterLab"))
     lab.add_argument("--port", type=int)

@@ -10,7 +10,9 @@ from pathlib import Path
 from gd_course.record import Record, enclosing_course
 
 LOCALES = Path(__file__).with_name("locales")
-LANGUAGES = {"en": "en", "zh": "zh_CN"}
+LANGUAGES = {"en": "en"}
+if any((LOCALES / "zh_CN").rglob("*.po")):  # a teacher's own version may have deleted them
+    LANGUAGES["zh"] = "zh_CN"
 _chosen = ContextVar("language", default="")
 
 

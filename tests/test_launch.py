@@ -179,6 +179,7 @@ def run_everything(path):
     nbformat.write(notebook, path)
 
 
+@pytest.mark.chinese
 @pytest.mark.parametrize(("home", "away"), [("en", "zh"), ("zh", "en")])
 def test_another_language_and_back_leaves_the_folder_as_it_was(course, capsys, home, away):
     main(["--copy-only", f"--language={home}"])
@@ -199,6 +200,7 @@ def test_another_language_and_back_leaves_the_folder_as_it_was(course, capsys, h
     assert contents(course) == before
 
 
+@pytest.mark.chinese
 @pytest.mark.parametrize("use", [run_everything, lambda path: write_in(path, "more notes")])
 def test_a_translation_that_was_used_is_never_taken_back(course, use):
     write_in(course / LESSON, "my notes")
@@ -255,6 +257,7 @@ def test_an_edited_picture_stays_too(course, source):
     assert found == {"plot.png": "mine", "plot (new).png": "corrected"}
 
 
+@pytest.mark.chinese
 def test_a_name_that_the_output_cannot_encode_stops_nothing(tmp_path):
     program = "from gd_course.launch import main; main()"
     command = [sys.executable, "-c", program, tmp_path / "课程", "--copy-only", "--language=zh"]
@@ -275,6 +278,7 @@ def test_an_update_brings_the_courses_own_tags_and_solutions(course, source):
     assert (cells[1].metadata.tags, cells[2].outputs[0].text) == (["hide-input"], "right")
 
 
+@pytest.mark.chinese
 def test_twin_cells_and_translated_messages_each_keep_their_own_output(course, source):
     def say_twice(cells):
         for cell in cells[1:]:

@@ -22,6 +22,9 @@ COURSE = {
     "data/d.csv",
 }
 STRAYS = {"private.csv", "Untitled.ipynb", "images/me.gif", ".ipynb_checkpoints/14_mine.ipynb"}
+PRIVATE = ["gd_course/bank/exam.py", "gd_course/locales/zh_CN/exam.po", "helpers/exam.py"]
+PRIVATE += ["gd_course/web/static/exam.png", "gd_course/jupyter/exam.json", "tools/exam.py"]
+PRIVATE += ["NOTICE-exam.txt", "docs/exam.md", "homework/exam.py"]
 LINKS = {"14_mine.ipynb": "[](more/我的%20notes.ipynb) ![](images/a%20b.png)"}
 LINKS |= {"more/我的 notes.ipynb": 'read("../data/d.csv")'}
 
@@ -32,7 +35,7 @@ def project(request, tmp_path):
     root = tmp_path / "project"
     for name in ("gd_course", "helpers", "tools"):
         shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, root)
     for name in {*COURSE, *STRAYS, "unlinked.pdf"}:
         cell = {"cell_type": "markdown", "metadata": {}, "source": LINKS.get(name, "")}
@@ -44,6 +47,10 @@ def project(request, tmp_path):
         pytest.skip("this needs git")
     subprocess.run(["git", "init", "-q"], cwd=root, check=True)
     subprocess.run(["git", "add", *COURSE, "unlinked.pdf"], cwd=root / "notebooks", check=True)
+    subprocess.run(["git", "add", "gd_course", "helpers", "tools"], cwd=root, check=True)
+    for name in PRIVATE:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text("# private")
     return root, COURSE | {"unlinked.pdf"}
 
 
@@ -72,9 +79,25 @@ def test_the_wheel_holds_the_course_and_nothing_stray(project, tmp_path, by_way_
         with tarfile.open(build(root, "sdist")) as archive:
             archive.extractall(tmp_path / "sdist", filter="data")
         (root,) = (tmp_path / "sdist").iterdir()
+        assert not [*root.rglob("*exam.*")]
     with zipfile.ZipFile(build(root, "wheel")) as wheel:
         wheel.extractall(tmp_path / "site")
     installed = tmp_path / "site" / "gd_course" / "notebooks"
     assert names(installed.rglob("*"), installed) == wanted
     assert names(course_files(installed), installed) == wanted
-    assert [*tmp_path.glob("site/gd_course/locales/*/messages/*.po")]
+    assert not [*tmp_path.glob("site/**/*exam.*")]
+    assert [*tmp_path.glob("site/*.data/data/etc/jupyter/jupyter_server_config.d/*.json")]
+    for name in ("gd_course", "helpers"):
+        packed = names((tmp_path / "site" / name).rglob("*"), tmp_path / "site")
+        assert names(course_files(root / name), root) <= packed and f"{name}/__init__.py" in packed
+
+
+def test_a_clone_that_git_cannot_list_is_opened_but_not_published(project, tmp_path, monkeypatch):
+    root = project[0]
+    (root / ".git").mkdir(exist_ok=True)
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(OSError, match="Install git"):
+        course_files(root / "notebooks")
+    monkeypatch.setattr(folder, "originals", lambda: root / "notebooks")
+    list(folder.update(tmp_path / "mine"))
+    assert names((tmp_path / "mine").rglob("[!.]*"), tmp_path / "mine") == COURSE

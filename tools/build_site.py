@@ -10,17 +10,15 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from gd_course.contents import course_files
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # before any installed copy
+
+from gd_course.contents import clean_copy, copy_course_files, present_files
 from gd_course.translation import LANGUAGES, speaking, translate
 from gd_course.web import sliders, slides
 from helpers._course import _
+from tools import NOTEBOOKS, ROOT, use_this_clone
 
-ROOT = Path(__file__).resolve().parent.parent
-NOTEBOOKS, SITE = ROOT / "notebooks", ROOT / "build" / "site"
-
-
-def published() -> list[Path]:
-    return [path for path in course_files(NOTEBOOKS) if "solutions" not in path.parts[-2:]]
+SITE = ROOT / "build" / "site"
 
 
 def fold_answers(notebook: NotebookNode) -> None:
@@ -62,19 +60,14 @@ def write_page(notebook: NotebookNode, page: Path, site_folder: Path, language: 
     nbformat.write(notebook, page)
 
 
-def gather(notebooks: dict[Path, NotebookNode], source: Path, site: Path, language: str) -> None:
-    """Copy the pages in the repository's own layout, so that their links hold."""
+def gather(source: Path, language: str) -> None:
+    """Copy the files in the repository's own layout, so that their links hold."""
     shutil.rmtree(source, ignore_errors=True)
-    skip = shutil.ignore_patterns("site", ".*", "__pycache__")
-    shutil.copytree(ROOT / "docs" / "site", source, ignore=skip)
-    shutil.copytree(ROOT / "docs", source / "docs", ignore=skip)
-    for path in published():
-        name = path.relative_to(ROOT)
-        (source / name).parent.mkdir(parents=True, exist_ok=True)
-        if path in notebooks:
-            write_page(notebooks[path], source / name, site / name.parent, language)
-        else:
-            shutil.copy(path, source / name)
+    copy_course_files(ROOT / "docs" / "site", source)
+    for name in ("docs", "notebooks"):
+        copy_course_files(ROOT / name, source / name)
+    for name in ("docs/site", "notebooks/solutions"):
+        shutil.rmtree(source / name, ignore_errors=True)
     readme = ROOT / ("README.md" if language == "en" else "README.zh-CN.md")
     text = re.sub(r"(?m)^\[(简体中文|English)\].*", "", readme.read_text("utf-8"))  # see the header
     (source / "README.md").write_text(text, "utf-8")
@@ -82,42 +75,51 @@ def gather(notebooks: dict[Path, NotebookNode], source: Path, site: Path, langua
     index = (source / "index.md").read_text("utf-8")
     index = re.sub("(?<=:caption: ).*", lambda caption: translate(caption[0]), index)
     (source / "index.md").write_text(index, "utf-8")
-    for path in slides.STATIC.glob("explorer.*"):
-        shutil.copy(path, source / "static")
+    for name in ("explorer.css", "explorer.js"):
+        shutil.copy(slides.STATIC / name, source / "static")
     slides.copy_mathjax(source / "static" / "mathjax")
 
 
-def start_edition(notebooks: dict[Path, NotebookNode], language: str) -> subprocess.Popen:
+def start_edition(
+    copy: Path, notebooks: dict[Path, NotebookNode], language: str
+) -> subprocess.Popen:
     """Write one language's slides, and start Sphinx. Other languages go inside the English site."""
     source = SITE.with_name("site-source") / language
     site = SITE if language == "en" else SITE / language
-    lessons = {path: notebooks[path] for path in slides.lessons()}
+    lessons = {path: notebooks[path] for path in slides.lessons(copy) if path in notebooks}
     slides.copy_assets(site / "slides" / "assets")
     slides.write_all(lessons, site / "slides", language)
-    gather(notebooks, source, site, language)
+    gather(source, language)
+    names = {path: path.relative_to(copy.parent) for path in notebooks}
+    for path, name in names.items():
+        write_page(notebooks[path], source / name, site / name.parent, language)
+    with_slides = [names[path].with_suffix("").as_posix() for path in lessons]
     options = ["--fail-on-warning", "--quiet", "--doctree-dir", str(source / ".doctrees")]
     options += ["-D", f"language={LANGUAGES[language]}"]
     options += ["-D", "html_title=" + _("Gradient descent, step by step")]
     options += ["-A", "slides_label=" + _("Slides")]
-    options += ["-A", "with_slides=" + "|".join(_page_name(path) for path in lessons)]
+    options += ["-A", "with_slides=" + "|".join(with_slides)]
+    options += ["-A", "editions=" + "|".join(LANGUAGES)]
     return subprocess.Popen([sys.executable, "-m", "sphinx", *options, source, site])
 
 
-def _page_name(path: Path) -> str:
-    return path.relative_to(ROOT).with_suffix("").as_posix()
-
-
 def build() -> int:
+    use_this_clone()
     shutil.rmtree(SITE, ignore_errors=True)
-    paths = [path for path in published() if path.suffix == ".ipynb"]
-    notebooks, builds = slides.run_all(paths, SITE / "frames"), []
-    for language in LANGUAGES:
-        with speaking(language):
-            builds.append(start_edition(notebooks, language))
+    with clean_copy(NOTEBOOKS) as copy:
+        shutil.rmtree(copy / "solutions", ignore_errors=True)
+        paths = [path for path in present_files(copy) if path.suffix == ".ipynb"]
+        notebooks, builds = slides.run_all(paths, SITE / "frames"), []
+        for language in LANGUAGES:
+            with speaking(language):
+                builds.append(start_edition(copy, notebooks, language))
     failures = [sphinx.wait() for sphinx in builds]
     shutil.rmtree(SITE / "jupyter_execute", ignore_errors=True)  # MyST-NB's own working files
     return int(any(failures))
 
 
 if __name__ == "__main__":
-    sys.exit(build())
+    try:
+        sys.exit(build())
+    except (OSError, ValueError) as error:
+        sys.exit(f"The site cannot be built: {error}")

@@ -14,11 +14,12 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from gd_course import bank
+from gd_course.contents import course_files
 from gd_course.editions import replace_texts
 from gd_course.files import write_whole
 from gd_course.translation import LANGUAGES, LOCALES, catalogue
+from tools import NOTEBOOKS, ROOT
 
-ROOT = Path(__file__).resolve().parent.parent
 MUST_STAY = {
     "a formula": r"\$\$[^$]+\$\$|\$[^$]+\$",
     "code": r"`[^`]+`|\{[^{}]*\}",
@@ -29,6 +30,11 @@ CODE_NAME = r"""[A-Za-z]\w*(?:[._]\w+)+|\w+=(?:"[^"]*"|\w*)"""
 HEADER = 'msgid ""\nmsgstr ""\n"Language: {}\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n\n'
 
 
+def _tracked(folder: Path, suffix: str) -> list[Path]:
+    """The catalogues are published, so no other file's text may reach them."""
+    return [path for path in course_files(folder) if path.suffix == suffix]
+
+
 def _note(found: list[str], text: str) -> str:
     found.append(text)
     return text
@@ -36,18 +42,16 @@ def _note(found: list[str], text: str) -> str:
 
 def _in_notebooks() -> Iterator[tuple[str, str]]:
     """A lesson shares its catalogue with its problem set."""
-    paths = sorted(ROOT.glob("notebooks/**/*.ipynb"), key=lambda path: (path.name, path.parts))
-    for path in paths:
-        if ".ipynb_checkpoints" not in path.parts:
-            found: list[str] = []
-            replace_texts(json.loads(path.read_bytes()), partial(_note, found))
-            yield from ((path.stem, text) for text in found)
+    for path in sorted(_tracked(NOTEBOOKS, ".ipynb"), key=lambda path: (path.name, path.parts)):
+        found: list[str] = []
+        replace_texts(json.loads(path.read_bytes()), partial(_note, found))
+        yield from ((path.stem, text) for text in found)
 
 
 def _in_code() -> Iterator[tuple[str, str]]:
     """There is a catalogue for each file or folder at the top of a package."""
     for package in (ROOT / "helpers", ROOT / "gd_course", ROOT / "tools"):
-        for path in sorted(package.rglob("*.py")):
+        for path in _tracked(package, ".py"):
             name = path.relative_to(package).parts[0].removesuffix(".py").strip("_")
             for _line, text, *_rest in extract_from_file("python", path):
                 yield f"messages/{name}", str(text)
@@ -57,7 +61,8 @@ def _in_code() -> Iterator[tuple[str, str]]:
 
 def _in_hints() -> Iterator[tuple[str, str]]:
     """There is a catalogue for each file of the bank."""
-    for name, exercises in bank.SETS.items():
+    for name in (path.stem for path in _tracked(ROOT / "gd_course" / "bank", ".py")):
+        exercises = bank.SETS.get(name, [])
         for mistake in (mistake for exercise in exercises for mistake in exercise.mistakes):
             yield f"hints/{name}", mistake.hint
             yield f"hints/{name}", mistake.name
@@ -126,5 +131,8 @@ def update(language: str) -> None:
         new = BytesIO()
         write_po(new, messages, width=0, omit_header=True, ignore_obsolete=True)
         write_whole(path, HEADER.format(LANGUAGES[language]).encode() + new.getvalue())
+    tracked = _tracked(folder, ".po")
     for path in set(folder.rglob("*.po")) - set(wanted):
-        path.unlink()
+        is_translated = any(m.id and m.string for m in read_po(BytesIO(path.read_bytes())))
+        if path in tracked or not is_translated:  # or else somebody's work would be gone for good
+            path.unlink()

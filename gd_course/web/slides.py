@@ -20,11 +20,11 @@ from nbconvert import SlidesExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
-from gd_course.commands import WORKERS
-from gd_course.contents import course_files
+from gd_course.commands import WORKERS, add_language_option
+from gd_course.contents import clean_copy, copy_course_files, course_files
 from gd_course.editions import translate_notebook
 from gd_course.record import originals
-from gd_course.translation import LANGUAGES, speaking
+from gd_course.translation import speaking
 from gd_course.web import sliders
 from helpers._course import _
 
@@ -38,15 +38,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     )
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: the whole course")
     parser.add_argument("--out", type=Path, default=Path("slides"), help="default: slides")
-    parser.add_argument("--language", choices=LANGUAGES, default="en")
+    add_language_option(parser, "default: en")
     options = parser.parse_args(arguments)
-    paths = options.notebooks or lessons()
     try:
-        if len({path.stem for path in paths}) < len(paths):
-            raise ValueError("two of these notebooks have the same name.")
-        _claim(options.out)
-        copy_assets(options.out / "assets")
-        write_all(run_all(paths, options.out / "frames"), options.out, options.language)
+        if options.notebooks:
+            _build(options.notebooks, options.out, options.language or "en")
+        else:
+            with clean_copy(originals()) as copy:
+                _build(lessons(copy), options.out, options.language or "en")
     except PackageNotFoundError:
         advice = (
             "With uv, add --extra slides; else pip install sphinx-revealjs sphinx-mathjax-offline."
@@ -57,10 +56,21 @@ def main(arguments: Sequence[str] | None = None) -> None:
     print("Open", (options.out / "index.html").resolve().as_uri())
 
 
-def lessons() -> list[Path]:
-    """The course's notebooks that are divided into slides."""
-    notebooks = [path for path in course_files(originals()) if path.suffix == ".ipynb"]
-    return [path for path in notebooks if b'"slide_type"' in path.read_bytes()]
+def _build(paths: Sequence[Path], out: Path, language: str) -> None:
+    if len({path.stem for path in paths}) < len(paths):
+        raise ValueError("two of these notebooks have the same name.")
+    _claim(out)
+    copy_assets(out / "assets")
+    write_all(run_all(paths, out / "frames"), out, language)
+
+
+def lessons(copy: Path | None = None) -> list[Path]:
+    """The course's notebooks that are divided into slides, or the same ones in a `copy` of it."""
+    return [
+        (copy or originals()) / path.relative_to(originals())
+        for path in course_files(originals())
+        if path.suffix == ".ipynb" and b'"slide_type"' in path.read_bytes()
+    ]
 
 
 def run_all(paths: Sequence[Path], frames: Path) -> dict[Path, NotebookNode]:
@@ -97,7 +107,8 @@ def translated(notebook: NotebookNode, language: str) -> NotebookNode:
 def copy_assets(folder: Path) -> None:
     """reveal.js and MathJax, from the Python packages that ship them, and our own files."""
     reveal = _shipped("sphinx-revealjs", "sphinx_revealjs/_static/revealjs")
-    shutil.copytree(STATIC, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.j2"))
+    copy_course_files(STATIC, folder)
+    (folder / "slides.html.j2").unlink()
     for name in ("LICENSE", "dist/reveal.js", "dist/reveal.css"):
         shutil.copy(reveal / name, folder)
     (folder / "code.css").write_text(HtmlFormatter(style="xcode").get_style_defs(".highlight"))

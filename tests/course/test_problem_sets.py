@@ -5,8 +5,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from gd_course.contents import course_files
+
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
-NAMES = sorted({path.name for path in NOTEBOOKS.glob("[es]*/*.ipynb")})
+NAMES = [p.name for p in course_files(NOTEBOOKS, needs_git=False) if p.match("solutions/*.ipynb")]
 pytestmark = pytest.mark.parametrize("name", NAMES)
 
 

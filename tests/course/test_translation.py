@@ -10,6 +10,8 @@ from gd_course.launch import main
 from helpers import check
 from tools.translations import faults, to_do
 
+pytestmark = pytest.mark.chinese
+
 
 @pytest.mark.ci
 def test_every_text_has_a_faithful_translation():
