@@ -12,6 +12,7 @@ SPECIES = ("setosa", "versicolor", "virginica")
 
 def sorted_points(m: int = 20, seed: int = 0) -> tuple[Array, Array]:
     """x = 1..m, and for y random whole numbers below 30, sorted so that they climb."""
+    _checks.count("m", m, least=2)
     # RandomState's stream is frozen, so these points are the same in every NumPy.
     y = np.sort(np.random.RandomState(seed).randint(0, 30, m))
     return np.arange(1.0, m + 1), y.astype(float)

@@ -7,7 +7,7 @@ from helpers.plots.classes import confusion, digits, points, regions, units
 from helpers.plots.diagrams import graph, network, shapes
 from helpers.plots.frames import columns
 from helpers.plots.lines import bundle, cloud, fit, predictions
-from helpers.plots.maps import arrows, contours, hops, landscape, surface
+from helpers.plots.maps import arrows, contours, hops, landscape, surface, window_around
 from helpers.plots.series import curves, histograms, losses, validation
 from helpers.plots.style import panels
 
@@ -35,4 +35,5 @@ __all__ = [
     "surface",
     "units",
     "validation",
+    "window_around",
 ]
