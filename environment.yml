@@ -6,7 +6,7 @@ dependencies:
   - python=3.12
   - babel>=2.10
   - filelock>=3.12
-  - ipywidgets>=8.1
+  - ipywidgets>=7.7.1
   - jupyterlab>=4.2
   - latex2mathml>=3.77
   - matplotlib-base>=3.9

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 from sklearn.linear_model import LogisticRegression
 
 from gd_course.saving import keep_stills
@@ -53,6 +55,19 @@ def test_every_control_changes_the_picture_and_leaves_no_trace(make):
     shown = explorer._repr_mimebundle_()[0]
     assert shown["image/png"].startswith(b"\x89PNG") and explorer.caption in shown["text/plain"]
     assert "application/vnd.jupyter.widget-view+json" in shown
+
+
+def test_a_cell_shows_the_live_explorer_together_with_its_still():
+    """.ci/run runs this file under ipywidgets 7.7 too, which Colab has."""
+    code = "from helpers import widgets\nwidgets.hops(abs, 1, (-2, 2), [0.1, 0.3])"
+    notebook = NotebookClient(new_notebook(cells=[new_code_cell(code)])).execute()
+    (output,) = notebook.cells[0].outputs
+    (models,) = notebook.metadata.widgets.values()
+    live = models["state"][output.data["application/vnd.jupyter.widget-view+json"]["model_id"]]
+    assert live["model_name"] == "VBoxModel" and "image/png" in output.data
+    assert output.data["text/plain"].startswith(
+        "learning rate 0.1: the loss goes from 1.00 to 0.20"
+    )
 
 
 def test_the_line_and_its_point_follow_the_sliders():

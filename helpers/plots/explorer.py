@@ -15,6 +15,7 @@ from matplotlib.image import imsave
 from helpers.plots.account import DescribedFigure, describe
 
 Drawing = tuple[str, Sequence[Artist]]  # a caption, and the parts that move
+WIDGET = "application/vnd.jupyter.widget-view+json"
 STILL = (
     "A saved picture. To get its sliders, run this cell in JupyterLab, after the cells above it."
 )
@@ -74,9 +75,15 @@ class Explorer(ipywidgets.VBox):
         imsave(png, self.pixels(positions, still), pil_kwargs={"compress_level": 3})
         return png.getvalue()
 
+    _ipython_display_ = None  # ipywidgets 7 would show itself by this, and leave out the still
+
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict, dict]:
         """The live controls, and a still picture for wherever they cannot run."""
         png = self._png(still=True)
-        still = {"image/png": png, "text/plain": f"{self.account}\n{self.canvas.figure!r}"}
+        data = {
+            WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self.model_id},
+            "image/png": png,
+            "text/plain": f"{self.account}\n{self.canvas.figure!r}",
+        }
         metadata = {"gd_explorer": True}  # by this, saving a notebook knows to keep only the still
-        return super()._repr_mimebundle_(**options) | still, metadata
+        return data, metadata
