@@ -4,24 +4,36 @@ import ast
 import hashlib
 import json
 from pathlib import Path
+from typing import Any
+from urllib.parse import quote
 
 from gd_course.editions import translate_notebook
-from gd_course.translation import LANGUAGES
+from gd_course.translation import LANGUAGES, speaking
+from helpers._course import _
 
 EDITS = ("slideshow", "tags", "nbgrader")  # the cell metadata whose change counts as an edit
 OUR_METADATA = {*EDITS, "mystnb", "deletable", "editable"}
-UNREADABLE = OSError, ValueError, LookupError, TypeError, AttributeError
+DAMAGED = "unreadable, so not ours"  # in place of a fingerprint
 
 
-def for_students(original: Path, language: str) -> bytes:
-    """A file's content. Lessons lose their outputs, which would answer every prediction."""
+def for_students(original: Path, language: str, work: str = "") -> bytes:
+    """A file's content. Lessons lose their outputs, which would answer every prediction.
+
+    `work` is the name of the student's own copy in another language, if there is one.
+    """
     if original.suffix != ".ipynb":
         return original.read_bytes()
-    notebook = json.loads(original.read_bytes())
+    try:
+        notebook = _notebook(original.read_bytes())
+    except ValueError as error:
+        message = _("the course's own copy, {path}, is damaged. Update the course, and try again.")
+        raise ValueError(message.format(path=original)) from error
     translate_notebook(notebook, language)
     if original.parent.name != "solutions":
         for cell in _code_cells(notebook):
             cell.update(outputs=[], execution_count=None)
+    if work:
+        notebook["cells"].insert(1, _pointer_to(work, language))
     return _written(notebook)
 
 
@@ -31,7 +43,7 @@ def fingerprint(content: bytes, path: Path) -> str:
         cells = [
             [cell["cell_type"], "".join(cell["source"]), cell.get("attachments") or None]
             + [cell["metadata"].get(key) or None for key in EDITS]
-            for cell in json.loads(content)["cells"]
+            for cell in _notebook(content)["cells"]
             if not _is_blank(cell)  # Shift + Enter on the last cell adds an empty one
         ]
         content = json.dumps(cells, sort_keys=True).encode()
@@ -41,36 +53,60 @@ def fingerprint(content: bytes, path: Path) -> str:
 def fingerprint_of(path: Path) -> str:
     try:
         return fingerprint(path.read_bytes(), path)
-    except UNREADABLE:
-        return "unreadable, so not ours"
+    except (OSError, ValueError):
+        return DAMAGED
 
 
 def language_of(path: Path) -> str | None:
     """The language of a notebook. Other files have none."""
-    if path.suffix != ".ipynb":
-        return None
     try:
-        return json.loads(path.read_bytes())["metadata"].get("gd_language", "en")
-    except UNREADABLE:
+        return str(_notebook(path.read_bytes())["metadata"].get("gd_language", "en"))
+    except (OSError, ValueError):
         return None
 
 
 def was_run(path: Path) -> bool:
-    return any(cell.get("outputs") for cell in json.loads(path.read_bytes())["cells"])
+    return any(cell.get("outputs") for cell in _notebook(path.read_bytes())["cells"])
 
 
-def keeping_results(original: Path, language: str, copy: Path) -> bytes:
-    """`for_students`, with the old copy's metadata, and its outputs where the code is unchanged."""
-    content = for_students(original, language)
+def keeping_results(content: bytes, original: Path, copy: Path) -> tuple[bytes, int]:
+    """`content`, with the old copy's metadata, and its outputs where the code is unchanged.
+
+    Also, how many cells lose their outputs.
+    """
     if original.suffix != ".ipynb" or not copy.exists():
-        return content
-    old, new = json.loads(copy.read_bytes()), json.loads(content)
+        return content, 0
+    old, new = _notebook(copy.read_bytes()), json.loads(content)
     editions = [json.loads(for_students(original, name)) for name in LANGUAGES]
     _keep_metadata(old, new)
-    _keep_outputs(old, new, editions)
+    lost = _keep_outputs(old, new, editions)
     if old["cells"] and _is_blank(old["cells"][-1]) and not _is_blank(new["cells"][-1]):
         new["cells"].append(old["cells"][-1])
-    return _written(new)
+    return _written(new), 0 if original.parent.name == "solutions" else lost
+
+
+def _notebook(content: bytes) -> dict:
+    """Raise ValueError unless this has the parts that Jupyter needs, and that we read."""
+    match notebook := json.loads(content):
+        case {"nbformat": 4, "metadata": dict(), "cells": list(cells)} if all(map(_is_cell, cells)):
+            return notebook
+    raise ValueError("not a notebook")
+
+
+def _is_cell(cell: Any) -> bool:
+    match cell:
+        case {"cell_type": str(), "metadata": dict(), "source": str() | list() as source}:
+            texts, outputs = [cell.get("id", ""), *source], cell.get("outputs", [])
+            return all(isinstance(text, str) for text in texts) and isinstance(outputs, list)
+    return False
+
+
+def _pointer_to(work: str, language: str) -> dict:
+    with speaking(language):
+        words = _("> Your work in the other language is in [{name}]({link}).")
+    source = words.format(name=work, link=quote(work))
+    metadata = {"slideshow": {"slide_type": "skip"}}
+    return {"cell_type": "markdown", "id": "your-work", "metadata": metadata, "source": [source]}
 
 
 def _keep_metadata(old: dict, new: dict) -> None:
@@ -82,8 +118,8 @@ def _keep_metadata(old: dict, new: dict) -> None:
         cell["metadata"] |= {key: theirs[key] for key in theirs.keys() - OUR_METADATA}
 
 
-def _keep_outputs(old: dict, new: dict, editions: list[dict]) -> None:
-    """A cell's code is unchanged if it is today's code in any language."""
+def _keep_outputs(old: dict, new: dict, editions: list[dict]) -> int:
+    """Code is unchanged if it is today's, in any language. Count the cells that lose outputs."""
     unmatched = [(_code(cell), cell) for cell in _code_cells(old)]
     for cell, *translations in zip(_code_cells(new), *map(_code_cells, editions)):
         same_code = set(map(_code, translations))
@@ -93,6 +129,7 @@ def _keep_outputs(old: dict, new: dict, editions: list[dict]) -> None:
             if not cell["outputs"]:  # a solution brings its own
                 cell["outputs"] = match[1].get("outputs", [])
                 cell["execution_count"] = match[1].get("execution_count")
+    return sum(bool(cell.get("outputs")) for _source, cell in unmatched)
 
 
 def _code(cell: dict) -> str:
@@ -114,4 +151,5 @@ def _is_blank(cell: dict) -> bool:
 
 def _written(notebook: dict) -> bytes:
     """As Jupyter writes it."""
-    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+    text = json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    return text.encode(errors="backslashreplace")  # an output may hold half of a surrogate pair

@@ -1,6 +1,8 @@
 """A student's course folder: filling it, and bringing it up to date without losing any work."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -8,97 +10,183 @@ from pathlib import Path
 from gd_course import copies
 from gd_course.contents import course_files, present_files
 from gd_course.files import write_whole
-from gd_course.record import Record, enclosing_course, originals
+from gd_course.record import RECORD, Record, enclosing_course, originals
 from gd_course.translation import LANGUAGES
 from helpers._course import _
 
 
 def update(folder: Path, solutions: bool = False, language: str | None = None) -> Iterator[str]:
     """Copy what `folder` lacks, and deliver corrections. Yield a line for each thing to know."""
-    record = Record.read(folder)
-    if language and language != record.language:
-        record.language = language
-        record.write()
-        if record.files:
-            yield _("The folder's language is now English.")  # each translation names its own
-    solutions = solutions or (folder / "solutions").is_dir()
-    files, copied = course_files(originals(), needs_git=False), 0
-    for original in files:
-        name = original.relative_to(originals())
-        if name.parts[0] == "solutions" and not solutions:
-            continue
-        if not os.path.lexists(folder / name):
-            copied += 1
-        yield from _deliver(original, folder / name, record)
-    if copied:
-        yield _("Copied {count} files into {folder}").format(count=copied, folder=folder)
-    else:
-        yield _("{folder} is up to date.").format(folder=folder)
-    if strays := sorted(set(present_files(originals())) - set(files)):
+    folder.mkdir(parents=True, exist_ok=True)
+    before = Record.read(folder)
+    record = Record(folder, language or language_of(folder), dict(before.files))
+    if before.files and record.language != before.language:
+        yield _("The folder's language is now English.")  # each translation names its own
+    places = _places(folder)
+    strays = sorted(set(present_files(originals())) - places.keys())
+    if not solutions and not (folder / "solutions").is_dir():
+        places = {old: new for old, new in places.items() if new.parent != folder / "solutions"}
+    yield from _deliver_all(places, record)
+    if record.language != before.language or not before.files:
+        yield from _work_in_other_languages(places, record)
+    if record != before:
+        yield from _save(record, was_damaged=not before.files and (folder / RECORD).exists())
+    if strays:
         message = _(
             "Not copied, as they are not part of the course until you `git add` them: {names}"
         )
         yield message.format(names=", ".join(path.name for path in strays))
 
 
+def language_of(folder: Path) -> str:
+    """The record's language. Failing that, the one in which the folder has most of the course."""
+    if (recorded := Record.read(folder)).files and recorded.language in LANGUAGES:
+        return recorded.language
+    versions = [path for target in _places(folder).values() for path in _versions(target)]
+    return max(LANGUAGES, key=Counter(map(copies.language_of, versions)).__getitem__)
+
+
 def fetch_solutions() -> None:
-    """Copy the worked solutions into the course folder that this notebook is in."""
+    """Copy the worked solutions into this notebook's course folder, or else beside it."""
     if Path.cwd().resolve().is_relative_to(originals()):
-        print(
-            _("The solutions are already here, in {folder}").format(
-                folder=originals() / "solutions"
-            )
-        )
+        message = _("The solutions are already here, in {folder}")
+        print(message.format(folder=originals() / "solutions"))
     elif folder := enclosing_course():
         print(*update(folder, solutions=True), sep="\n")
     else:
-        raise FileNotFoundError(_("This notebook is not in a folder that gd-course made."))
+        print(*_solutions_alone(Path.cwd()), sep="\n")
 
 
-def _deliver(original: Path, target: Path, record: Record) -> Iterator[str]:
-    """Bring the newest version to `target`, or put it beside the student's work there."""
-    language = record.language
-    newest = copies.fingerprint(copies.for_students(original, language), target)
-    last, their_language = record.last_delivered(target), copies.language_of(target)
-    in_another_language = their_language not in (None, language)
+def _solutions_alone(folder: Path) -> Iterator[str]:
+    """The folder is not ours, so it gets no record, and nothing in it is replaced."""
+    for original, target in _places(folder).items():
+        if target.parent == folder / "solutions":
+            content = copies.for_students(original, os.environ.get("GD_LANGUAGE", "en"))
+            content = re.sub(rb"\[([^][]+)\]\(\.\./[^)]+\.ipynb[^)]*\)", rb"\1", content)
+            place = _free_place(target, {copies.fingerprint(content, target)})
+            if not os.path.lexists(place):
+                write_whole(place, content)
+                if place != target:
+                    yield _kept(target.name, place)
+    message = _(
+        "The solutions are in {folder}. Open them from the file browser: this notebook is not in "
+        "a course folder, so its link does not lead to them."
+    )
+    yield message.format(folder=folder / "solutions")
+
+
+def _places(folder: Path) -> dict[Path, Path]:
+    """Each original, and its place in the folder."""
+    files = course_files(originals(), needs_git=False)
+    return {original: folder / original.relative_to(originals()) for original in files}
+
+
+def _deliver_all(places: dict[Path, Path], record: Record) -> Iterator[str]:
+    """A file that cannot be delivered costs only itself."""
+    missing = [target for target in places.values() if not os.path.lexists(target)]
+    summary = _("{folder} is up to date.")
+    for original, target in places.items():
+        try:
+            yield from _deliver(original, target, record)
+        except (OSError, ValueError) as error:
+            yield _("Skipped {name}: {error}").format(name=record.name(target), error=error)
+            summary = _("The rest of {folder} is up to date.")
+    if copied := sum(map(os.path.lexists, missing)):
+        summary = _("Copied {count} files into {folder}")
+    yield summary.format(count=copied, folder=record.folder)
+
+
+def _deliver(original: Path, target: Path, record: Record, work: str = "") -> Iterator[str]:
+    """Bring the newest version to `target`, or put it beside the student's work there.
+
+    Work in one language stays as it is. The folder's language then gets a file of its own, which
+    links to that `work`.
+    """
+    content = copies.for_students(original, record.language, work)
+    newest, last = copies.fingerprint(content, target), record.last_delivered(target)
+    ours, theirs = {last, newest}, copies.fingerprint_of(target)
+    their_language = copies.language_of(target) or record.language
+    translating = their_language != record.language
+    if translating:  # today's version is ours in any language, even if the record is lost
+        ours.add(copies.fingerprint(copies.for_students(original, their_language), target))
     _remove_unused_translations(target, record)
 
     if not os.path.lexists(target):
-        write_whole(target, copies.for_students(original, language))
-    elif newest not in (last, copies.fingerprint_of(target)):
-        place = _free_place(target, {last, newest})
-        if place != target and in_another_language:
-            yield from _deliver_translation(original, target, record)
-            return
-        write_whole(place, copies.keeping_results(original, language, place))
+        write_whole(target, content)
+    elif translating and theirs not in ours:
+        yield from _deliver(original, _tagged(target, record.language), record, work=target.name)
+        return
+    elif theirs == copies.DAMAGED:
+        place = _tagged(target, "new")
+        if newest != last or not place.exists():
+            place = _free_place(target, ours)
+            yield from _write(place, content, original, record)
+        message = _("{name} is damaged or unreadable, and was left alone. Use {new}, beside it.")
+        yield message.format(name=record.name(target), new=place.name)
+    elif translating or newest not in (last, theirs):
+        place = _free_place(target, ours)
+        lost_outputs = _write(place, content, original, record)
         if place != target:
-            message = _("Kept your {name}; the new version is beside it, as {new}")
-            yield message.format(name=record.name(target), new=place.name)
-        elif not in_another_language:
+            yield _kept(record.name(target), place)
+        elif not translating:
             yield _("Updated {name}").format(name=record.name(target))
-    record.note(target, newest)
+        yield from lost_outputs
+    record.files[record.name(target)] = newest
 
 
-def _deliver_translation(original: Path, target: Path, record: Record) -> Iterator[str]:
-    """Work in one language stays as it is. The folder's language gets a file of its own."""
-    translation = _tagged(target, record.language)
-    if not os.path.lexists(translation):
-        message = _("Kept your {name}; the English version is beside it, as {new}")
-        yield message.format(name=record.name(target), new=translation.name)
-    yield from _deliver(original, translation, record)
+def _write(place: Path, content: bytes, original: Path, record: Record) -> list[str]:
+    """Replace an unedited copy. Return a line if that costs any of the student's outputs."""
+    content, lost = copies.keeping_results(content, original, place)
+    write_whole(place, content)
+    message = _(
+        "The code of {name} has changed, so it has lost the outputs of {count} of its cells. "
+        "Run it again to see them."
+    )
+    return [message.format(name=record.name(place), count=lost)] if lost else []
+
+
+def _kept(name: str, new: Path) -> str:
+    message = _("Kept your {name}; the new version is beside it, as {new}")
+    return message.format(name=name, new=new.name)
+
+
+def _save(record: Record, was_damaged: bool) -> Iterator[str]:
+    try:
+        record.write()
+    except OSError as error:
+        yield _("Skipped {name}: {error}").format(name=RECORD, error=error)
+    else:
+        if was_damaged:
+            message = _("{name} was damaged, and has been made again from the notebooks.")
+            yield message.format(name=RECORD)
+
+
+def _work_in_other_languages(places: dict[Path, Path], record: Record) -> Iterator[str]:
+    message = _("Your work in the other language is still in {name}; the English version is {new}")
+    for target in places.values():
+        languages = {path: copies.language_of(path) for path in _versions(target)}
+        current = next((path for path in languages if languages[path] == record.language), None)
+        for path, language in languages.items():
+            if current and language not in (None, record.language):
+                yield message.format(name=record.name(path), new=current.name)
 
 
 def _remove_unused_translations(target: Path, record: Record) -> None:
-    """Take back what `_deliver_translation` gave for another language, if it was never used."""
+    """Take back what `_deliver` gave for another language, if it was never used."""
     for language in LANGUAGES.keys() - {record.language}:
         path = _tagged(target, language)
         if copies.fingerprint_of(path) == record.last_delivered(path) and not copies.was_run(path):
             path.unlink()
-            record.note(path, None)
+            del record.files[record.name(path)]
+
+
+def _versions(target: Path) -> list[Path]:
+    """Where a file may be, in any language."""
+    return [target, *(_tagged(target, language) for language in LANGUAGES)]
 
 
 def _free_place(target: Path, ours: set[str | None]) -> Path:
-    """The first of "name", "name (new)", "name (new 2)", ... that holds none of their work."""
+    """The first of the target, its "(new)", its "(new 2)", ... that holds none of their work."""
     place, tags = target, (f"new {number}" if number > 1 else "new" for number in count(1))
     while os.path.lexists(place) and copies.fingerprint_of(place) not in ours:
         place = _tagged(target, next(tags))
@@ -106,4 +194,9 @@ def _free_place(target: Path, ours: set[str | None]) -> Path:
 
 
 def _tagged(path: Path, tag: str) -> Path:
-    return path.with_stem(f"{path.stem} ({tag})")
+    """JupyterLab's sidebar cuts long names short, so the tag follows the lesson's number."""
+    at_the_end = path.with_stem(f"{path.stem} ({tag})")  # as every copy was named, up to 0.3
+    numbered = re.fullmatch(r"(\d+)[_ ](.+)", path.name)
+    if not numbered or os.path.lexists(at_the_end):
+        return at_the_end
+    return path.with_name(f"{numbered[1]} ({tag}) {numbered[2]}")

@@ -7,12 +7,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from gd_course.commands import add_language_option, allow_any_name
-from gd_course.folder import update
-from gd_course.record import Record, enclosing_course, originals
+from gd_course.folder import language_of, update
+from gd_course.record import FIRST_LESSON, enclosing_course, originals
 from gd_course.translation import LANGUAGES, LOCALES, speaking
 from helpers._course import _
-
-FIRST_LESSON = "00_start_here.ipynb"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -21,12 +19,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = _parser()
     options = parser.parse_args(arguments)
     folder = _folder(options.folder)
-    with speaking(options.language or Record.read(folder).language):
+    language = options.language or language_of(folder)
+    with speaking(language):
         if folder.is_relative_to(originals()):
             message = _("{folder} holds the course's originals. Choose another folder.")
             parser.error(message.format(folder=originals()))
         try:
-            for line in update(folder, options.solutions, options.language):
+            for line in update(folder, options.solutions, language):
                 print(line)
         except OSError as error:
             message = _("gd-course: cannot copy the course into {folder}: {error}")
@@ -34,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if options.port:
         options.flags.append(f"--port={options.port}")
     if not options.copy_only:
-        _open_jupyterlab(folder, options.flags)
+        _open_jupyterlab(folder, language, options.flags)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -65,11 +64,11 @@ def _folder(named: Path | None) -> Path:
     return named.expanduser().resolve()
 
 
-def _open_jupyterlab(folder: Path, flags: list[str]) -> None:
+def _open_jupyterlab(folder: Path, language: str, flags: list[str]) -> None:
     from jupyterlab.labapp import LabApp  # slow to import, and --copy-only does not need it
 
     # The language's folder gives JupyterLab a default for its menus, for this run only.
-    settings = LOCALES / LANGUAGES.get(Record.read(folder).language, "en")
+    settings = LOCALES / LANGUAGES[language]
     if settings.is_dir():
         paths = [str(settings), os.environ.get("JUPYTER_CONFIG_PATH")]
         os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))

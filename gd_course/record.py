@@ -7,7 +7,7 @@ from typing import Self
 
 from gd_course.files import write_whole
 
-RECORD = ".gd-course.json"
+RECORD, FIRST_LESSON = ".gd-course.json", "00_start_here.ipynb"
 
 
 def originals() -> Path:
@@ -23,8 +23,11 @@ def enclosing_course() -> Path | None:
     for folder in [here, *here.parents]:
         if (folder / RECORD).exists():
             return folder
-        looks_like_version_1 = (folder / "rise.css").exists() and (folder / "exercises").is_dir()
-        if looks_like_version_1 and folder != originals():  # that version kept no record
+        # Version 1 kept no record, and a copy of a folder may lack its hidden files.
+        has_lessons = (folder / FIRST_LESSON).exists() or (folder / "rise.css").exists()
+        in_a_clone = folder.name == "notebooks" and (folder.parent / "gd_course").is_dir()
+        if has_lessons and (folder / "exercises").is_dir():
+            return None if in_a_clone or folder == originals() else folder
             return folder
     return None
 
@@ -39,11 +42,12 @@ class Record:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        """If it is missing or damaged, it is empty. Then no file counts as untouched."""
+        """If it is missing or damaged, it is empty. Then only today's files count as untouched."""
         try:
             saved = json.loads((folder / RECORD).read_bytes())
-            return cls(folder, str(saved["language"]), dict(saved["files"]))
-        except (OSError, ValueError, LookupError, TypeError):
+            files = {name: str(fingerprint) for name, fingerprint in saved["files"].items()}
+            return cls(folder, str(saved["language"]), files)
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return cls(folder)
 
     def write(self) -> None:
@@ -55,13 +59,3 @@ class Record:
 
     def last_delivered(self, path: Path) -> str | None:
         return self.files.get(self.name(path))
-
-    def note(self, path: Path, fingerprint: str | None) -> None:
-        """Remember what was delivered, or with None that nothing was."""
-        if fingerprint == self.last_delivered(path):
-            return
-        if fingerprint is None:
-            del self.files[self.name(path)]
-        else:
-            self.files[self.name(path)] = fingerprint
-        self.write()

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -12,10 +13,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 import helpers
 from gd_course import folder as folders
 from gd_course.files import write_whole
-from gd_course.launch import FIRST_LESSON, main
-from gd_course.record import RECORD
+from gd_course.launch import main
+from gd_course.record import FIRST_LESSON, RECORD
 
-LESSON, BESIDE = "01_lesson.ipynb", "01_lesson (new).ipynb"
+LESSON, BESIDE = "01_lesson.ipynb", "01 (new) lesson.ipynb"
 
 
 def edit(path, change):
@@ -81,7 +82,7 @@ def test_a_notebook_that_was_only_run_is_corrected(course, source, capsys):
     write_in(source / LESSON, "corrected")
     main(["--copy-only"])
     assert b"corrected" in (course / LESSON).read_bytes() and not (course / BESIDE).exists()
-    assert f"Updated {LESSON}" in capsys.readouterr().out
+    assert capsys.readouterr().out.endswith(f"Updated {LESSON}\n{course} is up to date.\n")
 
 
 def test_a_changed_notebook_stays_and_the_new_one_comes_once(course, source, capsys):
@@ -98,7 +99,7 @@ def test_a_changed_notebook_stays_and_the_new_one_comes_once(course, source, cap
     write_in(source / LESSON, "third")
     main(["--copy-only"])
     assert b"more notes" in (course / BESIDE).read_bytes()
-    (course / "01_lesson (new 2).ipynb").unlink()
+    (course / "01 (new 2) lesson.ipynb").unlink()
     before = contents(course)
     main(["--copy-only"])
     assert contents(course) == before and (course / LESSON).read_bytes() == mine
@@ -115,7 +116,7 @@ def test_without_a_record_nothing_counts_as_untouched(course, source, record):
     assert before.items() <= contents(course).items() and (course / BESIDE).exists()
 
 
-@pytest.mark.parametrize("writes", range(4))
+@pytest.mark.parametrize("writes", range(3))
 def test_an_interruption_loses_nothing(course, source, monkeypatch, writes):
     write_in(course / LESSON, "my notes")
     for name in (LESSON, FIRST_LESSON):
@@ -176,7 +177,7 @@ def run_everything(path):
         if cell.cell_type == "code":
             cell.update(execution_count=number, outputs=[new_output("stream", text=f"{number}")])
     notebook.cells.append(new_code_cell())
-    nbformat.write(notebook, path)
+    path.write_bytes((nbformat.writes(notebook) + "\n").encode())  # no CRLF, even on Windows
 
 
 @pytest.mark.chinese
@@ -190,7 +191,7 @@ def test_another_language_and_back_leaves_the_folder_as_it_was(course, capsys, h
 
     main(["--copy-only", f"--language={away}"])
     assert capsys.readouterr().out.startswith({"en": "The folder's language", "zh": "文件夹"}[away])
-    translation = course / f"01_lesson ({away}).ipynb"
+    translation = course / f"01 ({away}) lesson.ipynb"
     assert contents(course).keys() - before.keys() == {translation}
     for path in (translation, course / FIRST_LESSON):
         assert ("## 小结" in path.read_text("utf-8")) == (away == "zh")
@@ -205,15 +206,15 @@ def test_another_language_and_back_leaves_the_folder_as_it_was(course, capsys, h
 def test_a_translation_that_was_used_is_never_taken_back(course, use):
     write_in(course / LESSON, "my notes")
     main(["--copy-only", "--language=zh"])
-    use(course / "01_lesson (zh).ipynb")
-    used = (course / "01_lesson (zh).ipynb").read_bytes()
+    use(course / "01 (zh) lesson.ipynb")
+    used = (course / "01 (zh) lesson.ipynb").read_bytes()
     for language in ("en", "zh"):
         main(["--copy-only", f"--language={language}"])
-        assert (course / "01_lesson (zh).ipynb").read_bytes() == used
+        assert (course / "01 (zh) lesson.ipynb").read_bytes() == used
     assert not [*course.glob("*(new*")]
 
 
-def test_an_update_keeps_metadata_and_the_outputs_of_unchanged_code(course, source):
+def test_an_update_keeps_metadata_and_the_outputs_of_unchanged_code(course, source, capsys):
     def correct(cells):
         cells[1]["source"] = ["x = 1  # a new comment"]
         cells[2]["source"] = ["print(x + 1)"]
@@ -228,6 +229,7 @@ def test_an_update_keeps_metadata_and_the_outputs_of_unchanged_code(course, sour
         same.source.endswith("comment") and same.outputs[0].text == "1" and same.metadata.scrolled
     )
     assert (changed.outputs, changed.execution_count) == ([], None)
+    assert f"{LESSON} has changed, so it has lost the outputs of 1 of" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -259,8 +261,7 @@ def test_an_edited_picture_stays_too(course, source):
 
 @pytest.mark.chinese
 def test_a_name_that_the_output_cannot_encode_stops_nothing(tmp_path):
-    program = "from gd_course.launch import main; main()"
-    command = [sys.executable, "-c", program, tmp_path / "课程", "--copy-only", "--language=zh"]
+    command = [sys.executable, "-m", "gd_course", tmp_path / "课程", "--copy-only", "--language=zh"]
     subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, check=True)
     assert (tmp_path / "课程" / RECORD).exists()
 
@@ -306,3 +307,149 @@ def test_options_are_passed_on_to_jupyterlab(course, monkeypatch):
     monkeypatch.setattr(LabApp, "launch_instance", calls.append)
     main(["--port", "9999", "--no-browser"])
     assert calls[0][-2:] == ["--no-browser", "--port=9999"]
+
+
+@pytest.mark.parametrize("word", ["grade", "slides"])
+def test_the_teachers_commands_run_without_the_path(word):
+    usage = subprocess.check_output([sys.executable, "-m", "gd_course", word, "--help"], text=True)
+    assert usage.startswith(f"usage: gd-{word}")
+
+
+def changed(change):
+    def damage(path):
+        notebook = json.loads(path.read_bytes())
+        change(notebook)
+        path.write_text(json.dumps(notebook))
+
+    return damage
+
+
+DAMAGE = {
+    "no metadata": changed(lambda notebook: notebook.pop("metadata")),
+    "null metadata": changed(lambda notebook: notebook.update(metadata=None)),
+    "no version": changed(lambda notebook: notebook.pop("nbformat")),
+    "no cells": changed(lambda notebook: notebook.pop("cells")),
+    "a null cell": changed(lambda notebook: notebook["cells"].append(None)),
+    "no cell metadata": changed(lambda notebook: notebook["cells"][1].pop("metadata")),
+    "no source": changed(lambda notebook: notebook["cells"][1].pop("source")),
+    "a number for a line": changed(lambda notebook: notebook["cells"][1].update(source=[1])),
+    "a list for an id": changed(lambda notebook: notebook["cells"][1].update(id=[])),
+    "null outputs": changed(lambda notebook: notebook["cells"][1].update(outputs=None)),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:200]),
+    "empty": lambda path: path.write_bytes(b""),
+    "binary": lambda path: path.write_bytes(bytes(range(255, 0, -1))),
+    "a list": lambda path: path.write_text("[]"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("corrected", ["", "corrected"])
+def test_a_damaged_notebook_is_named_and_kept(course, source, capsys, damage, corrected):
+    DAMAGE[damage](course / LESSON)
+    damaged = (course / LESSON).read_bytes()
+    write_in(source / LESSON, corrected)
+    (course / "glossary.ipynb").unlink()
+    main(["--copy-only"])
+    said = capsys.readouterr().out
+    assert f"{LESSON} is damaged" in said and BESIDE in said
+    assert nbformat.read(course / BESIDE, 4).cells[0].source.endswith(corrected)
+    assert (course / LESSON).read_bytes() == damaged and (course / "glossary.ipynb").exists()
+    write_in(course / BESIDE, "my notes")
+    before = contents(course)
+    main(["--copy-only"])
+    assert contents(course) == before
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_original_costs_only_itself(course, source, capsys, damage):
+    mine = (course / FIRST_LESSON).read_bytes()
+    DAMAGE[damage](source / FIRST_LESSON)
+    write_in(source / LESSON, "corrected")
+    main(["--copy-only"])
+    said = capsys.readouterr().out
+    assert f"{source / FIRST_LESSON}, is damaged" in said and "The rest of" in said
+    assert (course / FIRST_LESSON).read_bytes() == mine
+    assert b"corrected" in (course / LESSON).read_bytes()
+
+
+def test_a_file_that_cannot_be_written_costs_only_itself(source, tmp_path, capsys):
+    write_whole(tmp_path / "mine" / "exercises", b"a file, where a folder should be")
+    (tmp_path / "mine" / RECORD).mkdir()
+    main([str(tmp_path / "mine"), "--copy-only"])
+    said = capsys.readouterr().out
+    assert f"Skipped exercises/{LESSON}" in said and f"Skipped {RECORD}" in said
+    assert (tmp_path / "mine" / "images/plot.png").exists()
+
+
+@pytest.mark.chinese
+@pytest.mark.parametrize(
+    "damage",
+    [
+        Path.unlink,
+        *(DAMAGE[name] for name in ("cut short", "empty", "binary", "a list")),
+        changed(lambda record: record.update(language=None)),
+        changed(lambda record: record.update(files=[1])),
+        changed(lambda record: record.update(files=dict.fromkeys(record["files"], []))),
+    ],
+)
+def test_a_damaged_record_is_made_again_in_the_folders_language(course, monkeypatch, damage):
+    write_in(course / LESSON, "my notes, from when it was in English")
+    main(["--copy-only", "--language=zh"])
+    for number in range(9):
+        write_whole(course / f"mine{number}.ipynb", nbformat.writes(new_notebook()).encode())
+    before = contents(course)
+    damage(course / RECORD)
+    monkeypatch.chdir(course)
+    main(["--copy-only"])
+    assert json.loads((course / RECORD).read_bytes())["language"] == "zh"
+    assert contents(course) | {course / RECORD: b""} == before | {course / RECORD: b""}
+
+
+def test_a_damaged_record_is_named_once(course, capsys):
+    DAMAGE["cut short"](course / RECORD)
+    for times in (1, 0):
+        main(["--copy-only"])
+        assert capsys.readouterr().out.count(f"{RECORD} was damaged") == times
+
+
+@pytest.mark.chinese
+def test_each_change_of_language_says_where_the_work_is(course, capsys):
+    write_in(course / LESSON, "my notes")
+    main(["--copy-only", "--language=zh"])
+    translation = course / "01 (zh) lesson.ipynb"
+    assert re.search(f"{LESSON}.*{re.escape(translation.name)}", capsys.readouterr().out)
+    assert f"]({LESSON})" in nbformat.read(translation, 4).cells[1].source
+    write_in(translation, "more notes")
+    main(["--copy-only", "--language=en"])
+    assert (
+        f"still in {translation.name}; the English version is {LESSON}" in capsys.readouterr().out
+    )
+
+
+def test_a_copy_that_an_earlier_release_named_is_still_the_one_that_is_updated(course, source):
+    write_in(course / LESSON, "my notes")
+    write_in(source / LESSON, "first")
+    main(["--copy-only"])
+    earlier = (course / BESIDE).rename(course / "01_lesson (new).ipynb")
+    write_in(source / LESSON, "second")
+    main(["--copy-only"])
+    assert b"second" in earlier.read_bytes() and not (course / BESIDE).exists()
+
+
+def test_outside_a_course_folder_the_solutions_come_beside_the_notebook(
+    source, tmp_path, monkeypatch, capsys
+):
+    write_in(source / "solutions" / LESSON, f"See [the lesson](../{LESSON}).")
+    here = tmp_path / "downloads" / "week 1"
+    write_whole(here / "solutions" / LESSON, b"mine")
+    monkeypatch.chdir(here)
+    for _ in range(2):
+        helpers.fetch_solutions()
+    found = {
+        path.relative_to(here).as_posix(): text for path, text in contents(here.parent).items()
+    }
+    assert found.keys() == {f"solutions/{LESSON}", f"solutions/{BESIDE}"}
+    assert found[f"solutions/{LESSON}"] == b"mine"
+    assert b"See the lesson." in found[f"solutions/{BESIDE}"]
+    said = capsys.readouterr().out
+    assert BESIDE in said and f"are in {here / 'solutions'}" in said and "link does not" in said

@@ -25,6 +25,7 @@ STRAYS = {"private.csv", "Untitled.ipynb", "images/me.gif", ".ipynb_checkpoints/
 PRIVATE = ["gd_course/bank/exam.py", "gd_course/locales/zh_CN/exam.po", "helpers/exam.py"]
 PRIVATE += ["gd_course/web/static/exam.png", "gd_course/jupyter/exam.json", "tools/exam.py"]
 PRIVATE += ["NOTICE-exam.txt", "docs/exam.md", "homework/exam.py"]
+EMPTY = {"metadata": {}, "nbformat": 4, "nbformat_minor": 4}
 LINKS = {"14_mine.ipynb": "[](more/我的%20notes.ipynb) ![](images/a%20b.png)"}
 LINKS |= {"more/我的 notes.ipynb": 'read("../data/d.csv")'}
 
@@ -40,7 +41,7 @@ def project(request, tmp_path):
     for name in {*COURSE, *STRAYS, "unlinked.pdf"}:
         cell = {"cell_type": "markdown", "metadata": {}, "source": LINKS.get(name, "")}
         (root / "notebooks" / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / "notebooks" / name).write_text(json.dumps({"cells": [cell], "metadata": {}}))
+        (root / "notebooks" / name).write_text(json.dumps(EMPTY | {"cells": [cell]}))
     if request.param == "ZIP download":
         return root, COURSE
     if not shutil.which("git"):
