@@ -70,6 +70,19 @@ def test_a_cell_shows_the_live_explorer_together_with_its_still():
     )
 
 
+def test_the_caption_is_text_beside_the_controls_and_only_a_still_draws_it():
+    def calculate(price):
+        return f"<b> from $1^ to ${price}", [{"line": ([1, 2], [1, 2])}]
+
+    explorer = widgets.curves(calculate, [FRAME], price=[2, 3])
+    live, still = bytes(explorer.picture.value), explorer._repr_mimebundle_()[0]["image/png"]
+    explorer.controls["price"].value = 3
+    _picture, caption, _controls = explorer.children
+    assert "&lt;b&gt; from $1^ to $3" in caption.value
+    assert bytes(explorer.picture.value) == live
+    assert explorer._repr_mimebundle_()[0]["image/png"] != still
+
+
 def test_the_line_and_its_point_follow_the_sliders():
     x, y = sorted_points()
     caption, (_, line, point) = widgets.line_by_hand().draw(intercept=2, slope=1)

@@ -82,10 +82,11 @@ def _html(frames: dict, address: str) -> str:
             slider = f'<input type="range" max="{count - 1}" value="{first}" aria-label="{name}">'
             labels.append(f"<label>{name} {slider} <output></output></label>")
     width, height = frames["size"]
+    caption = escape(frames["captions"][number])
     data = escape(json.dumps(frames | {"address": quote(address)}))
     return (
         f'<div class="explorer tex2jax_ignore" data-frames="{data}" data-prevent-swipe>'
         f'<img src="{quote(address)}/{number}.png" width="{width}" height="{height}" '
-        f'alt="{escape(frames["captions"][number])}">'
+        f'alt="{caption}"><p class="explorer-caption" aria-live="polite">{caption}</p>'
         f'<div class="explorer-controls">{"".join(labels)}</div></div>'
     )

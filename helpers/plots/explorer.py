@@ -1,6 +1,7 @@
 """A picture with controls. The lessons' explorers are in `widgets.py`."""
 
 from collections.abc import Callable, Sequence
+from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -13,18 +14,20 @@ from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
 from helpers.plots.account import DescribedFigure, describe
+from helpers.plots.style import text
 
 Drawing = tuple[str, Sequence[Artist]]  # a caption, and the parts that move
 WIDGET = "application/vnd.jupyter.widget-view+json"
 STILL = (
     "A saved picture. To get its sliders, run this cell in JupyterLab, after the cells above it."
 )
+FOOT = 55  # rows of pixels below the picture, where a still has its words
 
 
 def backdrop(count: int) -> tuple[Figure, list[Axes]]:
     """A figure for an explorer, with `count` axes."""
-    figure = DescribedFigure(figsize=(10.5, 4), dpi=100)
-    margins = {"left": 0.095, "right": 0.97, "bottom": 0.19, "top": 0.88, "wspace": 0.28}
+    figure = DescribedFigure(figsize=(10.5, 4.2), dpi=100)
+    margins = {"left": 0.095, "right": 0.97, "bottom": 0.26, "top": 0.935, "wspace": 0.28}
     return figure, list(figure.subplots(1, count, squeeze=False, gridspec_kw=margins)[0])
 
 
@@ -42,32 +45,36 @@ class Explorer(ipywidgets.VBox):
         for ax in figure.axes:
             ax.set_autoscale_on(False)
         self.picture = ipywidgets.Image(format="png")
+        self.words = ipywidgets.HTML()
         for control in controls.values():
             control.style.description_width = "initial"
             control.observe(self.redraw, "value")
         row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        # Shift + Enter scrolls down to the next cell, so controls below the picture stay in view.
-        super().__init__([self.picture, row], layout={"max_width": "1050px"})
+        # Shift + Enter scrolls down to the next cell, so what is below the picture stays in view.
+        super().__init__([self.picture, self.words, row], layout={"max_width": "1050px"})
         self.redraw()
 
     def redraw(self, _change: object = None) -> None:
-        """Show the picture for the controls' present positions."""
+        """Show the picture and the caption for the controls' present positions."""
         self.picture.value = self._png()
+        self.words.value = f'<b style="font-size: 1.15em">{escape(self.caption)}</b>'
 
     def pixels(self, positions: dict[str, Any], still: bool = False) -> np.ndarray:
-        """Lay the moving parts over the backdrop. A `still` says that it is one."""
+        """Lay the moving parts over the backdrop. A `still` has its caption, and says what it is."""
         figure = self.canvas.figure
         with np.errstate(all="ignore"):  # a diverging run is there to be seen
             self.caption, artists = self.draw(**positions)
-        words = [figure.text(0.5, 0.93, self.caption, ha="center", size=13)]
+        words = []
         if still:
             self.account = "\n".join([self.caption, *describe(artists)])
-            words.append(figure.text(0.5, 0.01, STILL, ha="center", size=11, color="#555"))
+            words.append(figure.text(0.5, 0.075, text(self.caption), ha="center", size=13))
+            words.append(figure.text(0.5, 0.015, STILL, ha="center", size=11, color="#555"))
         self.canvas.restore_region(self.backdrop)
         for artist in [*artists, *words]:
             figure.draw_artist(artist)
             artist.remove()
-        return np.asarray(self.canvas.buffer_rgba())
+        pixels = np.asarray(self.canvas.buffer_rgba())
+        return pixels if still else pixels[:-FOOT]
 
     def _png(self, still: bool = False) -> bytes:
         positions = {name: control.value for name, control in self.controls.items()}

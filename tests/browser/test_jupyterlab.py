@@ -25,7 +25,11 @@ def test_a_slider_works_today_and_leaves_its_picture_for_tomorrow(page, expect, 
     picture = explorer.locator("img.widget-image")
     expect(picture).to_be_visible()
     address = picture.get_attribute("src")
+    caption = explorer.get_by_text("the loss goes from")
+    expect(caption).to_be_visible()
+    words = caption.inner_text()
     explorer.locator(".noUi-base").click(position={"x": 100, "y": 2})
+    expect(caption).not_to_have_text(words)
     expect(picture).not_to_have_attribute("src", address)
     expect(lesson.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
 

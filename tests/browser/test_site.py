@@ -76,11 +76,13 @@ def test_a_finger_moves_a_slider_and_frames_load_only_when_needed(page, expect):
     phone.on("request", lambda request: loaded.add(request.url))
     phone.goto(LESSON)
     assert sum("/frames/" in url for url in loaded) == phone.locator(".explorer").count()
-    picture = phone.locator(".explorer img").first
-    caption = picture.get_attribute("alt")
+    caption = phone.locator(".explorer-caption").first
+    before = caption.inner_text()
     phone.locator(".explorer input").first.tap()
-    expect(picture).not_to_have_attribute("alt", caption)
-    assert phone.locator(".explorer output").first.text_content() in picture.get_attribute("alt")
+    expect(caption).not_to_have_text(before)
+    expect(caption).to_be_in_viewport(ratio=1)
+    assert phone.locator(".explorer output").first.inner_text() in caption.inner_text()
+    assert caption.evaluate("words => parseFloat(getComputedStyle(words).fontSize)") >= 16
     assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 

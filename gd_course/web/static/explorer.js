@@ -2,6 +2,7 @@
 function bringToLife(explorer) {
   const { controls, captions, address } = JSON.parse(explorer.dataset.frames);
   const picture = explorer.querySelector("img");
+  const caption = explorer.querySelector(".explorer-caption");
   const inputs = [...explorer.querySelectorAll("input")];
   const position = (input) => Number(input.type === "checkbox" ? input.checked : input.value);
   const frame = (positions) =>
@@ -10,7 +11,7 @@ function bringToLife(explorer) {
   function show() {
     const positions = inputs.map(position);
     picture.src = `${address}/${frame(positions)}.png`;
-    picture.alt = captions[frame(positions)];
+    picture.alt = caption.textContent = captions[frame(positions)];
     inputs.forEach((input, i) => {
       if (controls[i].checkbox) return;
       const label = controls[i].labels[positions[i]];
