@@ -9,6 +9,7 @@ from ipywidgets import Checkbox, FloatSlider, IntSlider, SelectionSlider
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
+from gd_course.translation import LANGUAGES
 from gd_course.web import frames, sliders, slides
 from helpers import widgets
 
@@ -65,7 +66,7 @@ def lesson(path, *sources):
 def test_a_teachers_own_notebook_becomes_slides(tmp_path):
     explorer = "from helpers import widgets\nwidgets.hops(abs, 1, (-2, 2), [0.1, 0.3])"
     path = lesson(tmp_path / "我的 课.ipynb", "print('<i>' * 2)", explorer)
-    for language in ("en", "zh"):
+    for language in LANGUAGES:
         slides.main([path, "--out", str(tmp_path / "out"), "--language", language])
     page = (tmp_path / "out" / "我的 课.html").read_text("utf-8")
     assert page.count("<section>") == 3 and "&lt;i&gt;&lt;i&gt;" in page

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+from nbformat.v4 import new_output
 
 from gd_course.commands import ONE_THREAD
 
@@ -22,19 +23,46 @@ def run(path: Path, frames: Path) -> NotebookNode:
     client = NotebookClient(
         notebook,
         timeout=300,
-        store_widget_state=False,
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
     )
     with client.setup_kernel(env=os.environ | ONE_THREAD):
         for index, cell in enumerate(notebook.cells):
             client.execute_cell(cell, index)
-            for number, output in enumerate(_explorers(cell)):
+            for number, output in enumerate(explorers(cell)):
                 folder = frames.resolve() / f"{index}-{number}"
                 mentioned = numbers_near(notebook.cells, index)
                 _save_frames(client, output.data[WIDGET]["model_id"], folder, mentioned)
                 output.metadata.gd_explorer = str(folder)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = _without_widgets(cell.outputs, client.widget_state)
     return notebook
+
+
+def _without_widgets(outputs: list, models: dict[str, dict]) -> list[NotebookNode]:
+    """Any widget but an explorer needs a kernel, so keep what it shows at its first position."""
+    kept = []
+    for output in map(nbformat.from_dict, outputs):
+        widget = output.get("data", {}).pop(WIDGET, None)
+        if widget and not output.metadata.get("gd_explorer"):
+            kept += _still(widget["model_id"], models)
+        else:
+            kept.append(output)
+    return kept
+
+
+def _still(widget: str, models: dict[str, dict]) -> list[NotebookNode]:
+    model = models.get(widget.removeprefix("IPY_MODEL_"), {})
+    if "children" in model:
+        return [output for child in model["children"] for output in _still(child, models)]
+    if "outputs" in model:
+        return _without_widgets(model["outputs"], models)
+    value = model.get("value", "")
+    if isinstance(model.get("index"), int):  # a list of choices
+        value = model["_options_labels"][model["index"]]
+    words = f"{model.get('description', '')} {value}".strip()
+    return [new_output("stream", text=words)] if words else []
 
 
 def numbers_near(cells: list[NotebookNode], index: int) -> list[float]:
@@ -49,14 +77,14 @@ def numbers_near(cells: list[NotebookNode], index: int) -> list[float]:
 def put_in(notebook: NotebookNode, page_folder: Path) -> None:
     """Replace each explorer by HTML that explorer.js brings to life, for a page in this folder."""
     for cell in notebook.cells:
-        for output in _explorers(cell):
+        for output in explorers(cell):
             folder = Path(output.metadata.gd_explorer)
             address = Path(os.path.relpath(folder, page_folder.resolve())).as_posix()
             frames = json.loads((folder / "frames.json").read_bytes())
             output.data = {"text/html": _html(frames, address)}
 
 
-def _explorers(cell: NotebookNode) -> list[NotebookNode]:
+def explorers(cell: NotebookNode) -> list[NotebookNode]:
     outputs = cell.get("outputs", [])
     return [output for output in outputs if output.get("metadata", {}).get("gd_explorer")]
 

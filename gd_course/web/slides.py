@@ -15,7 +15,8 @@ from urllib.parse import quote, unquote
 
 import nbformat
 from bs4 import BeautifulSoup
-from nbclient.exceptions import CellExecutionError
+from jupyter_client.kernelspec import NoSuchKernel
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbconvert import SlidesExporter
 from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
@@ -25,7 +26,7 @@ from gd_course.contents import clean_copy, copy_course_files, course_files
 from gd_course.editions import translate_notebook
 from gd_course.record import originals
 from gd_course.translation import speaking
-from gd_course.web import sliders
+from gd_course.web import deck, sliders
 from helpers._course import _
 
 STATIC, MARK = Path(__file__).with_name("static"), ".gd-slides"
@@ -57,7 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _build(paths: Sequence[Path], out: Path, language: str) -> None:
-    if len({path.stem for path in paths}) < len(paths):
+    if len({_page_name(path).casefold() for path in paths}) < len(paths):
         raise ValueError("two of these notebooks have the same name.")
     _claim(out)
     copy_assets(out / "assets")
@@ -81,6 +82,8 @@ def run_all(paths: Sequence[Path], frames: Path) -> dict[Path, NotebookNode]:
             return sliders.run(path, frames / path.resolve().parent.name / path.stem)
         except CellExecutionError as error:
             raise ValueError(f"{path} stops with {error.ename}: {error.evalue}") from error
+        except (DeadKernelError, NoSuchKernel, ValueError) as error:
+            raise ValueError(f"{path} cannot be run: {error}") from error
 
     with ThreadPoolExecutor(WORKERS) as pool:
         return dict(zip(paths, pool.map(run, paths)))
@@ -88,13 +91,21 @@ def run_all(paths: Sequence[Path], frames: Path) -> dict[Path, NotebookNode]:
 
 def write_all(notebooks: dict[Path, NotebookNode], out: Path, language: str) -> None:
     """Write a page for each notebook, and an index of every page in the folder."""
-    names = {path.stem for path in [*notebooks, *out.glob("*.html")]}
+    names = {*map(_page_name, notebooks), *(page.name for page in out.glob("*.html"))}
     for path, notebook in notebooks.items():
         notebook = translated(notebook, language)
         sliders.put_in(notebook, out)
         _link_to_slides(notebook, names)
-        (out / f"{path.stem}.html").write_text(_page(notebook, path), "utf-8")
+        deck.arrange(notebook)
+        if not notebook.cells:
+            raise ValueError(f"{path} has no cell to show.")
+        (out / _page_name(path)).write_text(_page(notebook, path), "utf-8")
     _write_index(out, language)
+
+
+def _page_name(notebook: Path) -> str:
+    """index.html is the list of the decks."""
+    return "index-slides.html" if notebook.stem.lower() == "index" else f"{notebook.stem}.html"
 
 
 def translated(notebook: NotebookNode, language: str) -> NotebookNode:
@@ -139,8 +150,8 @@ def _link_to_slides(notebook: NotebookNode, names: set[str]) -> None:
 
     def link(found: re.Match) -> str:
         words, target = found[1], Path(unquote(found[2]))
-        if target.stem in names and target.parent.name not in ("exercises", "solutions"):
-            return f"[{words}]({quote(target.stem)}.html)"
+        if _page_name(target) in names and target.parent.name not in ("exercises", "solutions"):
+            return f"[{words}]({quote(_page_name(target))})"
         return words
 
     for cell in notebook.cells:

@@ -2,7 +2,7 @@
 
 import nbformat
 import pytest
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
 from gd_course.web import slides
@@ -26,8 +26,25 @@ def present(page, tmp_path):
     return build
 
 
+def words(text, kind="slide"):
+    return new_markdown_cell(text, metadata={"slideshow": {"slide_type": kind}})
+
+
+def code(text, kind="slide"):
+    return new_code_cell(text, metadata={"slideshow": {"slide_type": kind}})
+
+
+def read_out(page):
+    """What each slide shows, on one line."""
+    seen = []
+    for _ in range(page.locator("section").count()):
+        seen.append(" ".join(page.locator("section.present").inner_text().split()))
+        page.keyboard.press("ArrowRight")
+    return seen
+
+
 def test_an_answer_is_invisible_until_it_is_asked_for(present, page):
-    present(new_markdown_cell("Why?"), new_markdown_cell(ANSWER))
+    present(words("Why?"), words(ANSWER, "-"))
     assert page.locator("section").inner_text().split() == ["Why?", "Answer"]
     for expected in (False, True, False):
         seen = [page.get_by_text(words).is_visible() for words in ("It overshoots.", "Twice.")]
@@ -43,3 +60,52 @@ def test_pictures_travel_with_the_slides(present, page, tmp_path):
     assert [image.evaluate("i => i.naturalWidth") for image in page.locator("img").all()] == [
         40
     ] * 2
+
+
+def test_each_slide_names_its_section_and_each_task_is_beside_its_result(present, page):
+    present(
+        words("## 1. Steps (5 min)\n\nA loss.\n\n> **Play.** Raise it."),
+        code("from helpers import widgets", "skip"),
+        code("widgets.hops(abs, 1, (-2, 2), [0.1, 0.3])"),
+        words("> **Predict.** Odd\n> or even?"),
+        code("6 * 7"),
+        words(ANSWER, "-"),
+        code("# no heading\n1"),
+        words("## 2. 损失（10 分钟）"),
+        words("Last."),
+    )
+    assert read_out(page) == [
+        "1. Steps A loss.",
+        "1. Steps Play. Raise it. Code "
+        "learning rate 0.1: the loss goes from 1.00 to 0.20 learning rate 0.1",
+        "1. Steps Predict. Odd or even?",
+        "1. Steps Predict. Odd or even? 6 * 7 42 Answer",
+        "1. Steps # no heading 1 1",
+        "2. 损失",
+        "2. 损失 Last.",
+    ]
+
+
+def test_tab_stays_on_the_slide_that_is_showing(present, page):
+    present(*(words(f"[link {n}](#/{n})\n\n{ANSWER}") for n in range(3)))
+    page.keyboard.press("ArrowRight")
+    reached = set()
+    for _ in range(8):
+        page.keyboard.press("Tab")
+        reached.add(page.evaluate("document.activeElement.closest('section')?.innerText"))
+    assert [text.split() for text in reached - {None}] == [["link", "1", "Answer"]]
+
+
+def test_a_plain_notebook_called_index_with_a_logo_and_an_interact(present, page, tmp_path):
+    Image.new("RGB", (80, 40)).save(tmp_path / "logo.png")
+    interact = """import ipywidgets, matplotlib.pyplot as plt
+@ipywidgets.interact(power=(1, 5), colour=["red", "blue"])
+def draw(power, colour):
+    print("two to that is", 2**power)
+    plt.plot([1, 2**power], color=colour)
+    plt.show()"""
+    cells = new_markdown_cell("# Mine\n\n![logo](logo.png)"), new_markdown_cell("Powers")
+    present(*cells, new_code_cell(interact), name="index")
+    assert page.get_by_alt_text("logo").bounding_box()["width"] < 120
+    assert read_out(page) == ["Mine", "Mine Powers Code power 3 colour red two to that is 8"]
+    assert page.locator("section.present img").bounding_box()["height"] > 300

@@ -1,17 +1,49 @@
 // A slide that is too full first gets a smaller picture, and only then smaller type.
+function shrink(slide) {
+  for (let picture = 520; picture >= 280; picture -= 20) {
+    slide.style.setProperty("--picture", picture);
+    if (!overflows(slide)) return;
+  }
+  for (let percent = 98; percent >= 60 && overflows(slide); percent -= 2) {
+    slide.style.setProperty("--type", percent / 100);
+  }
+}
+
+// A slide with room to spare gets larger type, and moves down from the top.
+function spread(slide) {
+  for (const type of [1.25, 1.125, 1]) {
+    slide.style.setProperty("--type", type);
+    if (room(slide) > 0.15 * slide.clientHeight && !overflows(slide)) break;
+  }
+  slide.style.setProperty("--gap", `${0.35 * room(slide)}px`);
+}
+
+function overflows(slide) {
+  return slide.scrollHeight > slide.clientHeight || slide.scrollWidth > slide.clientWidth;
+}
+
+function room(slide) {
+  const bottom = (element) => element.getBoundingClientRect().bottom;
+  return bottom(slide) - bottom(slide.lastElementChild ?? slide);
+}
+
+// A picture grows with the screen, as the type does, so a logo stays small.
+function scale(picture) {
+  const width = picture.getAttribute("width") ?? picture.naturalWidth;
+  picture.style.width = Number(width) ? `calc(${1.3 * width} * var(--pixel))` : "";
+}
+
 function fit() {
   const slide = Reveal.getCurrentSlide();
   if (!slide) return;
-  const overflows = () =>
-    slide.scrollHeight > slide.clientHeight || slide.scrollWidth > slide.clientWidth;
-  slide.style.setProperty("--type", 1);
-  for (let picture = 520; picture >= 280; picture -= 20) {
-    slide.style.setProperty("--picture", picture);
-    if (!overflows()) return;
-  }
-  for (let percent = 98; percent >= 60 && overflows(); percent -= 2) {
-    slide.style.setProperty("--type", percent / 100);
-  }
+  for (const name of ["--type", "--picture", "--gap"]) slide.style.removeProperty(name);
+  slide.querySelectorAll("img").forEach(scale);
+  // Leave room for the answers, so that nothing moves when they open.
+  const closed = [...slide.querySelectorAll("details:not(.code, [open])")];
+  for (const fold of closed) fold.open = true;
+  if (overflows(slide)) shrink(slide);
+  else spread(slide);
+  for (const fold of closed) fold.open = false;
 }
 
 function toggleAnswers() {
@@ -58,7 +90,7 @@ Reveal.addKeyBinding({ keyCode: 65, key: "A", description: "Answers" }, toggleAn
 Reveal.on("slidechanged", fit);
 addEventListener("load", fit);
 addEventListener("resize", fit);
-addEventListener("toggle", fit, true);
+addEventListener("toggle", (event) => event.target.matches(".code") && fit(), true);
 addEventListener("keydown", shareKeys, true);
 addEventListener("pointerup", releaseControl);
 document.fonts.addEventListener("loadingdone", fit);
