@@ -17,7 +17,8 @@ def course_files(folder: Path, needs_git: bool = True) -> list[Path]:
     """
     root = next((path for path in folder.parents if (path / "gd_course").is_dir()), folder.parent)
     present = present_files(folder)
-    if (root / "gd_course" / "notebooks").is_dir():  # installed, so the build made the choice
+    installed = (root / "gd_course" / "notebooks").is_dir()  # so the build made the choice
+    if installed or not present:
         return present
     if tracked := _tracked(root):
         return [path for path in present if path in tracked]
@@ -63,7 +64,7 @@ def _tracked(root: Path) -> set[Path]:
         return set()
     # On a shared machine the clone may be the teacher's. We are running its code already.
     command = ["git", "-c", f"safe.directory={root.as_posix()}", "ls-files", "-z"]
-    listing = subprocess.run(command, cwd=root, capture_output=True).stdout
+    listing = subprocess.run(command, cwd=root, input=b"", capture_output=True).stdout
     return {root / name for name in listing.decode(errors="replace").split("\0") if name}
 
 

@@ -7,20 +7,27 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
+from gd_course.contents import course_files
 from gd_course.record import Record, enclosing_course
 
 LOCALES = Path(__file__).with_name("locales")
-LANGUAGES = {"en": "en"}
-if any((LOCALES / "zh_CN").rglob("*.po")):  # a teacher's own version may have deleted them
-    LANGUAGES["zh"] = "zh_CN"
 _chosen = ContextVar("language", default="")
+
+
+def _catalogue_files(locale: str) -> list[Path]:
+    return [p for p in course_files(LOCALES / locale, needs_git=False) if p.suffix == ".po"]
+
+
+LANGUAGES = {"en": "en"}
+if _catalogue_files("zh_CN"):  # a teacher's own version may have deleted them
+    LANGUAGES["zh"] = "zh_CN"
 
 
 @cache
 def catalogue(language: str) -> dict[str, str]:
     """From English text to its translation. A draft, marked fuzzy, is not used."""
     messages: dict[str, str] = {}
-    for path in sorted((LOCALES / LANGUAGES.get(language, "en")).rglob("*.po")):
+    for path in _catalogue_files(LANGUAGES.get(language, "en")):
         from babel.messages.pofile import read_po
 
         with path.open("rb") as file:

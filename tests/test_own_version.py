@@ -190,29 +190,31 @@ def write_private_files(clone):
     return set(private)
 
 
+@pytest.mark.chinese
 def test_no_private_file_reaches_a_catalogue_or_a_problem_set(clone):
     private = write_private_files(clone)
     clone.write(".git/info/exclude", "02_exam.ipynb")
     clone.write("gd_course/locales/zh_CN/02_exam.po", f'msgid "{SECRET}"\nmsgstr ""\n')
-    clone.write("gd_course/locales/zh_CN/mine.po", 'msgid "Mine"\nmsgstr "我的"\n')
+    clone.write("gd_course/locales/zh_CN/mine.po", 'msgid "# One"\nmsgstr "我的斑马"\n')
     clone.write("notebooks/01_lesson.ipynb", lesson("# One", 'print(open("marks.csv").read())'))
     said = clone.update(fails=True)
     assert re.search("01_lesson.ipynb: cell 2.*marks.csv.*`git add`", said)
     assert clone.holding(SECRET) == private and SECRET not in said
     assert all(name in said for name in private if name.startswith(("notebooks", "gd_course")))
-    assert clone.holding("我的", "gd_course/locales/zh_CN") >= {"gd_course/locales/zh_CN/mine.po"}
+    assert clone.holding("我的斑马") == {"gd_course/locales/zh_CN/mine.po"}
 
 
 def test_an_english_fork_publishes_neither_chinese_nor_private_files(clone):
     pytest.importorskip("myst_nb", reason="the site needs the extra `site`")
     write_private_files(clone)
     clone.git("rm", "-rqf", "gd_course/locales")
+    clone.write(left_over := "gd_course/locales/zh_CN/mine.po", "")
     clone.write("CHANGELOG.md", "# Changes")
     clone.write("docs/site/index.md", "```{include} README.md\n```")
     said = clone.update() + clone.python("-m", "gd_course", "--help")
     said += clone.python("-m", "gd_course", "slides", "--help")
-    assert not re.search("zh|translat|language", said)
-    assert not (clone.root / "gd_course/locales").exists()
+    assert not re.search("zh|translat|language", said.replace(left_over, ""))
+    assert [*clone.root.rglob("*.po")] == [clone.root / left_over]
 
     clone.python("tools/build_site.py")
     assert clone.holding("A lesson", "build/site/slides") and not clone.holding(SECRET, "build")
