@@ -41,7 +41,7 @@ def grade_class(options: argparse.Namespace) -> None:
     room = Classroom(ProblemSet(options.solutions), out, Runner(options.files, options.timeout))
     leave_out = {out, options.solutions.resolve(), *(file.resolve() for file in options.files)}
     with download.opened(source, leave_out) as files:
-        room.prepare()
+        room.prepare(options.platform)
         room.set_removed(options.restore, False)
         room.set_removed(options.remove, True)
         handed_in = room.grade(files)
@@ -51,10 +51,19 @@ def grade_class(options: argparse.Namespace) -> None:
         print(f"Answers to mark in Formgrader: {table['unmarked'].sum():.0f}.", end=" ")
         print(f"Rows with a note to read: {(table['note'] != '').sum()}.")
         print(f"See grades.csv, report.html and feedback/ in {out}")
+    _say_how_names_were_read(files, room.ledger)
     if not files and (not source or (source.is_dir() and not any(source.iterdir()))):
         print(f"No notebooks were given. The tests work, and the handout is in {out}")
     elif not any(row.graded or row.removed for row in handed_in):
         raise ValueError(f"Nobody was graded: {source} holds no notebook of this problem set.")
+
+
+def _say_how_names_were_read(files: list[File], ledger: Ledger) -> None:
+    names = [file.path for file in files if sender(file.path, True) != sender(file.path, False)]
+    if names and ledger.platform == "canvas":
+        print(f"Names like {names[0]!r} were read as Canvas's. If they are not, add --from other.")
+    elif names:
+        print(f"Each file is a row. If names like {names[0]!r} are Canvas's, add --from canvas.")
 
 
 class Classroom:
@@ -71,11 +80,11 @@ class Classroom:
                 "that sign."
             )
 
-    def prepare(self) -> None:
+    def prepare(self, platform: str | None) -> None:
         """Nothing in the folder changes unless the tests can tell right work from none."""
         if self.ledger.passes != self.stamp:
             self._try_the_tests()
-        self.ledger.passes = self.stamp
+        self.ledger.passes, self.ledger.platform = self.stamp, platform or self.ledger.platform
         self.ledger.save()
         self.marks.prepare()
         self._merge_rows()
@@ -91,7 +100,7 @@ class Classroom:
         """Bring every row up to date. Return the rows of the students in this download."""
         groups = defaultdict(list)
         for file in files:
-            groups[sender(file.path).key].append(file)
+            groups[self.ledger.sender(file.path).key].append(file)
         self._follow_moves(files)
         handed_in = {self._row(key, group): group for key, group in groups.items()}
         jobs = []
@@ -138,9 +147,11 @@ class Classroom:
         """In a folder with a row for each file, keep one for each student, and any with marks."""
         groups = defaultdict(list)
         for row in self.ledger.rows:
-            groups[row.sender.key].append(row)
+            groups[self.ledger.sender(row.file).key].append(row)
         for rows in (rows for rows in groups.values() if len(rows) > 1):
-            newest = max(rows, key=lambda row: (row.graded, row.sender.upload))
+            newest = max(
+                rows, key=lambda row: (not row.removed, row.graded, self._upload(row.file))
+            )
             kept = [row for row in rows if self.marks.is_marked(row.id)] or [newest]
             for row in (row for row in rows if row not in kept):
                 self.marks.shelve(row.id)
@@ -159,17 +170,20 @@ class Classroom:
                 self.ledger.rows.remove(row)
 
     def _row(self, key: str, files: list[File]) -> Row:
-        rows = [row for row in self.ledger.rows if row.sender.key == key]
+        rows = [row for row in self.ledger.rows if self.ledger.sender(row.file).key == key]
         if not rows:
             return self.ledger.add(files[0].path)
-        return max(rows, key=lambda row: (not row.removed, row.sender.upload))
+        return max(rows, key=lambda row: (not row.removed, self._upload(row.file)))
+
+    def _upload(self, path: str) -> int:
+        return self.ledger.sender(path).upload
 
     def _take_in(self, row: Row, files: list[File]) -> Job | None:
         """Of a student's files, the newest with any work in it, or else the fullest."""
         handed_in = digest(ascii([(file.path, _fingerprint(file)) for file in files]).encode())
         if (row.handed_in, row.stamp) == (handed_in, self.stamp):
             return None
-        if row.graded and all(sender(file.path).upload < row.sender.upload for file in files):
+        if row.graded and all(self._upload(file.path) < self._upload(row.file) for file in files):
             files = [*files, self._our_copy(row)]  # an old download does not undo a resubmission
         readable, reasons = {}, {}
         for file in files:
@@ -185,7 +199,7 @@ class Classroom:
 
         def rank(file: File) -> tuple:
             size = readable[file].size()
-            return size > 0, sender(file.path).upload, size
+            return size > 0, self._upload(file.path), size
 
         file = max(readable, key=rank)
         return Job(row, file, readable[file], handed_in, _others(files, file, reasons))

@@ -12,9 +12,11 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 MOST_FILES, MOST_MEGABYTES, MOST_ZIP_MEGABYTES = 10_000, 50, 2000
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_.*")
+MOODLE = re.compile(r"(?P<name>.*?)(_(?P<number>\d+))?_+assignsubmission_.*")
 CANVAS = re.compile(
-    r"(?P<name>\S*?)(?P<late>_LATE|_late)?_(?P<number>[1-9]\d*)_(?P<upload>[1-9]\d*)_.+"
+    r"((?P<late_anon>LATE_)?anon_(?P<code>[A-Za-z0-9]{5})"
+    r"|(?P<name>\S*?)(?P<late>_LATE|_late)?_(?P<number>[1-9]\d*))"
+    r"_((?P<upload>[1-9]\d*)_.+|text\.html|link\.html)"
 )
 CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 
@@ -31,17 +33,22 @@ class Sender:
     late: bool | None = None
 
 
-def sender(path: str) -> Sender:
-    """Moodle and Canvas write the student into the path. Any other file is a student of its own."""
-    parts = PurePosixPath(path).parts
-    matches = [*map(MOODLE.fullmatch, parts), CANVAS.fullmatch(parts[-1])]
-    found = next((match.groupdict() for match in matches if match), None)
-    if not found:
-        return Sender(unicodedata.normalize("NFC", parts[-1].removesuffix(".ipynb")), path)
-    name, number = unicodedata.normalize("NFC", found["name"]), found["number"]
-    late = bool(found["late"]) if "late" in found else None
+def sender(path: str, canvas: bool) -> Sender:
+    """Each file is a student, unless Moodle has marked it, or we are told that it is Canvas's.
+
+    Canvas leaves no mark of its own: `HW_4_20231001_Ana.ipynb` has the form of its names.
+    """
+    parts = PurePosixPath(unicodedata.normalize("NFC", path)).parts
+    if found := next(filter(None, map(MOODLE.fullmatch, parts)), None):
+        name, number, upload, late = found["name"], found["number"] or "", 0, None
+    elif canvas and (found := CANVAS.fullmatch(parts[-1])):
+        name = f"anon_{found['code']}" if found["code"] else found["name"]
+        number, upload = found["code"] or found["number"], int(found["upload"] or 0)
+        late = bool(found["late"] or found["late_anon"])
+    else:
+        return Sender(parts[-1].removesuffix(".ipynb"), path)
     key = f"/{folded(name)}/{number}"  # no file's path starts with a slash
-    return Sender(name or number, key, number, int(found.get("upload", 0)), late)
+    return Sender(name or number, key, number, upload, late)
 
 
 def folded(name: str) -> str:

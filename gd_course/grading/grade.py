@@ -44,6 +44,12 @@ def _parser() -> argparse.ArgumentParser:
         "leave it out to make only the handout and the reports",
     )
     add("--out", type=Path, required=True, help="a folder for the results")
+    add(
+        "--from",
+        dest="platform",
+        choices=["canvas", "other"],
+        help="canvas reads each file's student from Canvas's names; --out remembers the choice",
+    )
     add("--timeout", type=int, default=30, help="seconds for one statement or test; default 30")
     add("--files", type=Path, nargs="+", default=[], help="data that the cells read")
     rows: dict = {"nargs": "+", "default": [], "metavar": "STUDENT"}

@@ -41,10 +41,6 @@ class Row:
     """A digest of the tests that they were graded with."""
     removed: bool = False
 
-    @property
-    def sender(self) -> Sender:
-        return sender(self.file)
-
 
 class Ledger:
     """The record beside nbgrader's gradebook."""
@@ -62,6 +58,9 @@ class Ledger:
             Row(**{"file": file, "id": student_id(file)} | entry)
             for file, entry in saved["files"].items()
         ]
+        # Version 2 of the folder, whose rows have ids, took such names for Canvas's unasked.
+        taken = (sender(e["file"], True).upload for e in saved["files"].values() if "id" in e)
+        self.platform: str = saved.get("from") or ("canvas" if any(taken) else "other")
         self.passes: str = saved.get("passes", "")
         """A digest of the tests, once the solutions and the handout have been tried on them."""
         self.table: str = saved.get("table", "")
@@ -72,11 +71,14 @@ class Ledger:
         for row in self.rows:
             files[row.file if row.file not in files else f"{row.file} {row.id}"] = asdict(row)
         saved = {"set": self.name, "files": files, "passes": self.passes, "table": self.table}
-        write_whole(self.path, json.dumps(saved, indent=1).encode())
+        write_whole(self.path, json.dumps(saved | {"from": self.platform}, indent=1).encode())
+
+    def sender(self, file: str) -> Sender:
+        return sender(file, canvas=self.platform == "canvas")
 
     def add(self, file: str) -> Row:
         """A new row. Its id is unique even on a disk that ignores case."""
-        who = sender(file)
+        who = self.sender(file)
         name = re.sub(r"[^\w-]+", "_", f"{who.name}_{who.number}") + ".ipynb"
         new = student_id(name if who.number else file)
         while folded(new) in {folded(row.id) for row in self.rows}:
@@ -85,21 +87,30 @@ class Ledger:
         return self.rows[-1]
 
     def names(self) -> dict[Row, str]:
-        """Each row's student. A file name that says nothing gives way to its folder's name."""
+        """Each row's student, in alphabetical order.
+
+        A number tells namesakes apart, such as Moodle's anonymous participants. A file name that
+        says nothing gives way to its folder's name.
+        """
+        senders = {row: self.sender(row.file) for row in self.rows}
+        people = {(who.name, who.number) for who in senders.values() if who.number}
+        namesakes = Counter(name for name, _number in people)
         files = Counter(PurePosixPath(row.file).name for row in self.rows)
         folders = Counter(PurePosixPath(row.file).parent for row in self.rows)
         names = {}
-        for row in sorted(self.rows, key=lambda row: (folded(row.sender.name), row.file)):
-            path, name = PurePosixPath(row.file), row.sender.name
-            common = files[path.name] > 1 or name in ("handout", self.name)
-            by_folder = common and not row.sender.number and folders[path.parent] == 1
-            names[row] = (path.parent.name or name) if by_folder else name
-        return names
+        for row, who in senders.items():
+            name, path = who.name, PurePosixPath(row.file)
+            if who.number and namesakes[name] > 1:
+                name = f"{name}_{who.number}"
+            elif who.key == row.file and (files[path.name] > 1 or name in ("handout", self.name)):
+                name = path.parent.name if path.parent.name and folders[path.parent] == 1 else name
+            names[row] = name
+        return dict(sorted(names.items(), key=lambda pair: (folded(pair[1]), pair[0].file)))
 
     def twins(self) -> dict[Row, list[Row]]:
         """For each row, the others that may be the same student."""
         labels = {
-            row: {folded(re.sub(r" ?\(\d+\)$", "", name)), row.sender.number} - {""}
+            row: {folded(re.sub(r" ?\(\d+\)$", "", name)), self.sender(row.file).number} - {""}
             for row, name in self.names().items()
             if not row.removed
         }
@@ -109,7 +120,7 @@ class Ledger:
         """The one row that has this file, or else this student or number."""
         names = self.names()
         found = [row for row in self.rows if row.file == label]
-        found = found or [row for row in names if label in (names[row], row.sender.number)]
+        found = found or [r for r in names if label in (names[r], self.sender(r.file).number)]
         found = found or [row for row in names if folded(label) == folded(names[row])]
         if not found:
             raise ValueError(f"No row has the student, number or file {label!r}.")

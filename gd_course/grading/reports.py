@@ -54,7 +54,7 @@ def write_all(marks: Marks, ledger: Ledger) -> pd.DataFrame:
         title = _("Class report: {name}").format(name=ledger.name)
         content = page(title, problems.language, _report(students, problems))
     write_whole(marks.folder / "report.html", content)
-    grades = _table(students, problems)
+    grades = _table(students, problems, ledger)
     _write_table(grades, marks, ledger)
     return grades
 
@@ -198,10 +198,10 @@ def _name(mistake: str) -> str:
     return _(mistake)
 
 
-def _table(students: list[Student], problems: ProblemSet) -> pd.DataFrame:
+def _table(students: list[Student], problems: ProblemSet, ledger: Ledger) -> pd.DataFrame:
     rows = []
     for student in students:
-        who = student.row.sender
+        who = ledger.sender(student.row.file)
         row: dict[str, Any] = {"student": student.name, "file": student.row.file}
         row |= {"note": "; ".join(student.notes), "number": who.number, "late": who.late}
         if student.total is not None:

@@ -2,9 +2,11 @@
 
 import io
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -16,23 +18,37 @@ from gd_course.grading.grade import main
 from gd_course.grading.problem_set import ProblemSet, grade_id
 
 pytestmark = pytest.mark.ci
-ROOT, RELEASE = Path(__file__).parents[2], "3b65b21"
+ROOT = Path(__file__).parents[2]
+PACKAGES = {  # for each release, the modules that hold translate_notebook and gd-grade
+    "3b65b21": ("helpers.classroom.translation", "helpers.classroom.grade"),
+    "8b26c0d": ("gd_course.editions", "gd_course.grading.grade"),
+}
 SETS = sorted(path.name for path in ROOT.glob("notebooks/solutions/*.ipynb"))
 IN_CHINESE = """import json, sys
-from helpers.classroom.translation import translate_notebook
+from {module} import translate_notebook
 notebook = json.load(sys.stdin)
 translate_notebook(notebook, "zh")
 json.dump(notebook, sys.stdout)"""
 
 
 @pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], capture_output=True)
-    if archive.returncode:
-        pytest.skip("this needs git's history")
-    folder = tmp_path_factory.mktemp("released")
-    tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder, filter="data")
-    return folder
+def checkout(tmp_path_factory):
+    @cache
+    def unpack(release):
+        command = ["git", "-C", ROOT, "archive", release]
+        archive = shutil.which("git") and subprocess.run(command, capture_output=True).stdout
+        if not archive:
+            pytest.skip("this needs git's history")
+        folder = tmp_path_factory.mktemp(release) / release
+        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+        return folder
+
+    return unpack
+
+
+def grade_as_released(released, homework):
+    command = f"from {PACKAGES[released.name][1]} import main; main()"
+    run_released(released, command, homework.path, homework.inbox, "--out", homework.out)
 
 
 def run_released(released, code, *arguments, content=None):
@@ -92,18 +108,21 @@ def test_todays_sets(name, tmp_path, edit):
     [(number, "today's") for number in ["01", "02", "03", "04", "05", "06", "09", "10", "11"]]
     + [("01", "released"), ("10", "released")],
 )
-def test_work_on_a_released_set(released, number, against, tmp_path, edit):
+def test_work_on_a_released_set(checkout, number, against, tmp_path, edit):
+    released = checkout("3b65b21")
     own = next(released.glob(f"notebooks/solutions/{number}_*"))
     solutions = own if against == "released" else ROOT / "notebooks/solutions" / own.name
     if not solutions.exists():
         pytest.skip("this set has been dropped")
     content = (released / "notebooks/exercises" / own.name).read_bytes()
-    chinese = run_released(released, IN_CHINESE, content=content)
+    chinese = run_released(
+        released, IN_CHINESE.format(module=PACKAGES[released.name][0]), content=content
+    )
     blanks = [nbformat.reads(text.decode(), 4) for text in (content, chinese)]
     grade_both_languages(*blanks, own, solutions, tmp_path, edit)
 
 
-def test_a_released_marks_folder_opens_with_every_mark_and_comment(released, homework):
+def test_a_version_1_marks_folder_opens_with_every_mark_and_comment(checkout, homework):
     homework.out = homework.folder / "marks"
     names = ["Ana", "王 芳", "gone", "bo_7_100_hw", "cy_8_101_hw", "cy_8_102_hw-1"]
     for name in names:
@@ -111,19 +130,55 @@ def test_a_released_marks_folder_opens_with_every_mark_and_comment(released, hom
     homework.submit("Di_9_assignsubmission_file/hw", homework.blank().solve())
     with homework.editing() as solutions:
         solutions["half-test"].source += ";"  # or that version gives half a mark
-    command = "from helpers.classroom.grade import main; main()"
-    run_released(released, command, homework.path, homework.inbox, "--out", homework.out)
+    grade_as_released(checkout("3b65b21"), homework)
     with homework.gradebook() as book:
         students = [student.id for student in book.students if student.id != "cy_8_102_hw-1"]
     for student in students:
         homework.mark(student, "why", 0.5, f"Good, {student}.")
     homework.mark("Ana", "mean-test", 1)
     (homework.inbox / "gone.ipynb").unlink()
+    assert len(homework.grade()) == len(names) + 1
     (homework.inbox / "bo_7_100_hw.ipynb").rename(homework.inbox / "bo_LATE_7_103_hw-1.ipynb")
 
-    table = homework.grade()
+    table = homework.grade("--from=canvas")
     totals = {"Ana": 4.5, "bo": 5.5, "cy": 5.5, "Di": 5, "gone": 5.5, "王 芳": 5.5}
     assert table["total"].to_dict() == totals and len(table) == 6
     assert table["to mark"][table["unmarked"] > 0].to_dict() == {"cy": "why"}
     assert all(f"Good, {name}." in homework.page(f"feedback/{name}") for name in students)
     assert not list(homework.out.glob("grades-edited*"))
+
+
+@pytest.mark.parametrize(
+    "names, again",
+    [
+        (["bo_7_100_hw", "cy_8_101_hw", "cy_LATE_8_102_hw-1"], "bo_LATE_7_103_hw-1"),
+        (
+            [f"{name}_assignsubmission_file/hw" for name in ("王 芳_9", "Di_10")],
+            "王 芳_9_assignsubmission_file/hw2",
+        ),
+        (["Ana", "王 芳", "Bo/week1"], "Ana"),
+    ],
+    ids=["Canvas", "Moodle", "plain"],
+)
+def test_a_version_2_marks_folder_keeps_its_rows_marks_and_comments(
+    checkout, homework, names, again
+):
+    for name in names:
+        homework.submit(name, homework.blank().solve().write(why="They pull."))
+    grade_as_released(checkout("8b26c0d"), homework)
+    with homework.gradebook() as book:
+        students = [student.id for student in book.students]
+    for number, student in enumerate(students, 1):
+        homework.mark(student, "why", number / 4, f"Good, number {number}.")
+        homework.mark(student, "mean-test", 1)
+    grade_as_released(checkout("8b26c0d"), homework)
+    before = homework.table()
+    assert before["total"].between(4.25, 4.75).all()
+    pd.testing.assert_frame_equal(homework.grade(), before)
+
+    (homework.inbox / f"{names[0]}.ipynb").unlink()
+    homework.submit(again, homework.blank().solve().write(why="They pull.").add("mean", "# new"))
+    after = homework.grade("--timeout=40")  # so that everyone is graded again
+    assert after["total"].to_dict() == before["total"].to_dict() and after["unmarked"].sum() == 0
+    for number, student in enumerate(students, 1):
+        assert f"Good, number {number}." in homework.page(f"feedback/{student}")

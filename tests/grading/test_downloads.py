@@ -24,13 +24,49 @@ def zipped(path, files):
         ("王_芳_7_assignsubmission_file_x.ipynb", "王_芳", "7", None),
         ("liana_4101_94101_01_fitting_a_line.ipynb", "liana", "4101", False),
         ("ml_2025_1_hw/liana_LATE_4101_94101_hw_2_3_x-1.ipynb", "liana", "4101", True),
+        ("liana_LATE_4101_text.html", "liana", "4101", True),
+        ("liana_4101_link.html", "liana", "4101", False),
+        ("anon_aB3xZ_94101_hw_2_3_x.ipynb", "anon_aB3xZ", "aB3xZ", False),
+        ("LATE_anon_12345_94101_hw.ipynb", "anon_12345", "12345", True),
+        ("LATE_anon_aB3xZ_text.html", "anon_aB3xZ", "aB3xZ", True),
+        ("Default group_assignsubmission_file/hw_1_2_x.ipynb", "Default group", "", None),
         ("ml_2025_1_hw/Ana.ipynb", "Ana", "", None),
         ("section 2/Ana_01_fitting.ipynb", "Ana_01_fitting", "", None),
     ],
 )
 def test_a_path_names_its_student(path, name, number, late):
-    who = download.sender(path)
+    who = download.sender(path, canvas=True)
     assert (who.name, who.number, who.late) == (name, number, late)
+    untold = download.sender(path, canvas=False)
+    assert untold == who if "assignsubmission" in path else untold.key == path
+
+
+def test_names_like_canvass_are_merged_only_when_the_teacher_says_so(homework, capsys):
+    names = ["HW_4_20231001_Ana", "HW_4_20231002_Bo"]
+    for name in names:
+        homework.submit(name, homework.blank().write(why=name))
+    assert homework.grade().index.tolist() == names
+    assert "add --from canvas" in capsys.readouterr().out
+    homework.mark(names[1], "why", 1)
+    for options in (["--from", "canvas"], []):
+        assert homework.grade(*options)["total"].to_dict() == {"HW": 1}
+        assert "add --from other" in capsys.readouterr().out
+    assert homework.grade("--from", "other")["total"].to_dict() == dict(zip(names, [0, 1]))
+
+
+def test_anonymous_students_are_told_apart(homework):
+    files = ["anon_abcde_1_hw.pdf", "anon_ABCDE_2_hw.pdf", "LATE_anon_ABCDE_text.html"]
+    for name in ("Participant_7", "Participant_8", "参与者_5", "参与者_6", "Default group"):
+        files += [f"{name}_assignsubmission_file/{file}" for file in ("a.pdf", "b.pdf")]
+    work = {"Participant_7_assignsubmission_file/hw.ipynb": homework.blank().solve().content()}
+    path = zipped(homework.inbox / "all.zip", dict.fromkeys(files, b"%PDF") | work)
+    table = homework.grade("--from=canvas", download=path)
+    assert table.index.tolist() == [
+        *["anon_ABCDE", "anon_abcde", "Default group"],
+        *["Participant_7", "Participant_8", "参与者_5", "参与者_6"],
+    ]
+    assert table["total"]["Participant_7"] == 5
+    assert not table["note"][2:].str.contains("same student").any()
 
 
 def test_lookalike_names_are_separate_rows_that_point_to_each_other(tmp_path):
@@ -65,7 +101,7 @@ def test_a_row_is_a_student_from_one_download_to_the_next(homework, capsys):
         "Bo_4102_assignsubmission_file_/essay.pdf": b"%PDF\xff",
         "../../cy_12345678_900_hw.ipynb": homework.blank().write(why="Up.").content(),
     }
-    table = homework.grade(download=zipped(homework.inbox / "one.zip", files))
+    table = homework.grade("--from=canvas", download=zipped(homework.inbox / "one.zip", files))
     assert table["total"].fillna(-1).to_dict() == {"Ana Li": 5, "Bo": -1, "cy": 0}
     assert table["number"].tolist() == ["4101", "4102", "12345678"]
     assert table["note"]["Ana Li"] == "handed in 2 files; not graded: a blank.ipynb"
