@@ -19,6 +19,10 @@ INSTRUCTIONS = N_(
     "and tells you what is likely to be wrong. If it fails, anything that your function prints is "
     "shown too."
 )
+STUCK = """## Stuck, or finished?
+
+Run `import helpers; helpers.fetch_solutions()` in a new cell, and then open the \
+[worked solutions](../solutions/{name}). Read only as far as you need."""  # ends the course's sets
 
 
 def blank(solutions: NotebookNode) -> NotebookNode:

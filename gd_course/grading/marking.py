@@ -57,17 +57,13 @@ class Marking:
     def _score(self, slot: Slot) -> float | None:
         if slot.is_test:
             return slot.points if self.verdicts[slot].passed else 0
-        if slot.is_written and not self.work.written[slot]:
-            lacking = any(cell.slot is slot and not cell.number for cell in self.work.cells)
-            return None if lacking and self.work.stray else 0
-        return None
+        here = [cells for s, cells in self.work.written.items() if s.problem == slot.problem]
+        return 0 if slot.is_written and not any(here) else None
 
     def _show(self, cell: Cell) -> list[NotebookNode]:
         slot = cell.slot
         if not slot or not slot.name:
-            merged = [c for s, cells in self.work.written.items() if not s.is_code for c in cells]
-            moved = cell in merged and cell.kind != "code" and not slot
-            return [] if moved else [self._as_it_is(cell)]
+            return [self._as_it_is(cell)]
         if slot.is_answer:
             graded = self._as_it_is(cell) if slot.is_code else self._written(slot)
         elif slot.is_code:
@@ -76,9 +72,7 @@ class Marking:
         else:
             graded = new_markdown_cell(slot.solved)
         graded.metadata = deepcopy(slot.cell.metadata)
-        added = not slot.is_answer and (
-            own_text(cell) or any(map(self.work.is_own, cell.statements))
-        )
+        added = not slot.is_answer and own_text(cell)
         return [self._as_it_is(cell), graded] if added else [graded]
 
     def _as_it_is(self, cell: Cell) -> NotebookNode:

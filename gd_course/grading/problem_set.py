@@ -144,19 +144,21 @@ def _slots(solutions: NotebookNode, handout: NotebookNode) -> list[Slot]:
     solved = {grade_id(cell): cell.source for cell in solutions.cells if grade_id(cell)}
     slots = []
     for cell in handout.cells:
-        wordings = {language: _wording(cell, language) for language in LANGUAGES}
-        slot = Slot(cell, solved.get(grade_id(cell), cell.source), wordings)
+        texts = wordings(cell.source, cell.cell_type)
+        slot = Slot(cell, solved.get(grade_id(cell), cell.source), texts)
         if slot.is_code:
             slot.given, slot.solution = split(cell.source), split(slot.solved)
         slots.append(slot)
     return slots
 
 
-def _wording(cell: NotebookNode, language: str) -> str:
-    copy: dict = {"cell_type": cell.cell_type, "source": cell.source, "metadata": {}}
-    with suppress(SyntaxError, TokenError):  # code that is not Python stays as it is
-        translate_notebook({"cells": [copy], "metadata": {}}, language)
-    return "".join(copy["source"])
+def wordings(source: str, kind: str) -> dict[str, str]:
+    """A cell's source in each language."""
+    cells = {name: {"cell_type": kind, "source": source, "metadata": {}} for name in LANGUAGES}
+    for language, cell in cells.items():
+        with suppress(SyntaxError, TokenError):  # code that is not Python stays as it is
+            translate_notebook({"cells": [cell], "metadata": {}}, language)
+    return {language: "".join(cell["source"]) for language, cell in cells.items()}
 
 
 def _divide(slots: list[Slot]) -> dict[int, str]:

@@ -9,15 +9,17 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from gd_course.grading.problem_set import NUMBERED, ProblemSet, Slot, headings
+from gd_course.grading.handout import STUCK
+from gd_course.grading.problem_set import NUMBERED, ProblemSet, Slot, headings, wordings
 from gd_course.grading.statements import Statement, split
-from gd_course.translation import LANGUAGES
+from gd_course.translation import LANGUAGES, speaking
+from helpers._course import _
 
 MOST_CELLS = 1000
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 WORD = re.compile(r"[A-Za-z0-9_]+|\w")  # each Chinese character counts as one
 PLACEHOLDER = re.compile(r"YOUR (ANSWER|CODE) HERE")
-INSTRUCTIONS = re.compile(r"`YOUR CODE HERE`|`import helpers; helpers.fetch_solutions\(\)`")
+KEY = re.compile(r"""\w\[f?(["']).*?\1\]""")  # as in `lines["some name"]`
 
 
 @dataclass(eq=False)
@@ -48,15 +50,11 @@ class Submission:
             raise ValueError("it is not this problem set")
         _match_by_place(cells, problems.slots)
         self.cells = _complete(cells, problems)
-        _release_retyped_questions(self.cells)
         self.language = language if language in LANGUAGES else self._likeliest_language()
         self._given = {statement.key for statement in problems.given}
         self._given |= {statement.key for test in problems.tests for statement in test.solution}
-        self.written: dict[Slot, list[Cell]] = {s: [] for s in problems.slots if s.is_written}
-        """For each answer that is marked by hand, the cells that hold it."""
-        self.stray: list[Cell] = []
-        """Cells with words of the student's own, which are not next to any answer cell."""
-        self._find_written_answers()
+        self.written = _written_answers(cells, problems.slots)
+        """For each answer that is marked by hand, the cells that may hold a part of it."""
 
     def is_own(self, statement: Statement) -> bool:
         return statement.key not in self._given and not statement.is_stub
@@ -67,24 +65,31 @@ class Submission:
         return [s for cell in cells for s in cell.statements if self.is_own(s)]
 
     def answer(self, slot: Slot) -> str:
-        """A written answer as Markdown, from every cell that holds a part of it."""
+        """A written answer as Markdown: its own cell, and then what else is under its problem."""
         parts = []
-        for cell in self.written[slot]:
+        for cell in sorted(self.written[slot], key=lambda cell: cell.slot is not slot):
+            if cell.slot is not slot:
+                with speaking(self.language):
+                    parts.append(_("*In cell {cell}:*").format(cell=cell.number))
             text = own_text(cell)
-            is_code = cell.kind == "code" and cell.slot is not slot
-            parts.append(f"```\n{text}\n```" if is_code else text)
+            parts.append(f"````\n{text}\n````" if cell.kind == "code" else text)
         return "\n\n".join(parts)
 
     def work(self, slot: Slot) -> str:
         """What a mark is for: a written answer, or else all the student's code."""
         if slot.is_written:
-            return self.answer(slot)
+            return "\n".join(map(own_text, self.written[slot]))
         return "\n".join(statement.key for statement in self.own_code())
+
+    def words_elsewhere(self) -> list[Cell]:
+        """The cells that may hold the student's words, in a problem with no written answer."""
+        placed = [cell for cells in self.written.values() for cell in cells]
+        return [cell for cell in self.cells if cell not in placed and _may_hold_words(cell)]
 
     def size(self) -> int:
         """How much the student has written, in characters."""
         code = sum(len(statement.key) for statement in self.own_code())
-        return code + sum(len(self.answer(slot)) for slot in self.written)
+        return code + sum(len(self.work(slot)) for slot in self.written)
 
     def title(self, problem: int) -> str:
         """The problem's heading as the student saw it, in their language."""
@@ -102,70 +107,65 @@ class Submission:
 
         return max([self.problems.language, *LANGUAGES], key=matches)
 
-    def _find_written_answers(self) -> None:
-        slots, last = self.problems.slots, -1
-        answered = {c.slot for c in self.cells if c.slot in self.written and own_text(c)}
-        for cell in self.cells:
-            if cell.slot and cell.number:
-                last = slots.index(cell.slot)
-            if not own_text(cell):
-                continue
-            slot = _nearest_written(slots, last, cell.problem)
-            if cell.slot and cell.slot.is_written:
-                self.written[cell.slot].append(cell)
-            elif cell.kind != "code" and not cell.statements:
-                if slot:
-                    self.written[slot].append(cell)
-                if not slot or slots.index(slot) - last not in (0, 1):
-                    self.stray.append(cell)
-            elif slot and self._may_answer(cell, slot, under=slots[last] is slot):
-                if slot not in answered or all(s.is_prose for s in cell.statements):
-                    self.written[slot].append(cell)
-
-    def _may_answer(self, cell: Cell, slot: Slot, under: bool) -> bool:
-        """A new cell is a code cell, so words end up in one. Is there no other use for it here?"""
-        here = [other for other in self.problems.slots if other.problem == slot.problem]
-        wants_code = any(other.is_answer and not other.is_written for other in here)
-        only_comments = not cell.statements and not cell.slot
-        return under or only_comments or not wants_code
-
 
 def own_text(cell: Cell) -> str:
-    """What the student wrote in this cell."""
-    text = PLACEHOLDER.sub("", "\n".join(_own_lines(cell))) if cell.number else ""
-    return text.strip() if text.strip("#*_ \t\n\xa0\u200b\u3000") not in ("", "pass") else ""
+    """The lines that the student added or changed. Of a written answer, the whole cell."""
+    lines, originals = _lines(cell.source), [_lines(text) for text in _originals(cell)]
+    if not cell.number or _trimmed(lines) in map(_trimmed, originals):
+        return ""
+    given = {line for original in originals for line in _trimmed(original)}
+    new = [line for line in lines if line.strip() not in given]
+    only_deleted = not _trimmed(new) and cell.kind != "code"  # that is one way to choose
+    return "\n".join(lines if only_deleted or (cell.slot and cell.slot.is_written) else new).strip()
 
 
-def _own_lines(cell: Cell) -> list[str]:
-    lines = cell.source.splitlines()
-    if cell.kind != "code" and not cell.name and _is_instructions(cell):
-        return [line for line in lines if not re.search(r"^## |`YOUR CODE|\]\(\.\./", line)]
-    if not cell.slot:
-        return lines
-    wordings = cell.slot.wordings.values()
-    given = {line.strip() for wording in wordings for line in wording.splitlines()}
-    new = [line for line in lines if line.strip() and line.strip() not in given]
-    if cell.slot.is_answer:
-        return lines if new else []
-    # A question that has only gained words was written in. Any other is another edition's.
-    return new if any(_holds_all(cell.source, wording) for wording in wordings) else []
+def _lines(source: str) -> list[str]:
+    return source.replace("YOUR ANSWER HERE", "").replace("\u200b", "").splitlines()
 
 
-def _is_instructions(cell: Cell) -> bool:
-    """Is this one of the cells that the course adds to a set, which the solutions lack?"""
-    return bool(INSTRUCTIONS.search(cell.source))
+def _trimmed(lines: list[str]) -> list[str]:
+    return [line.strip() for line in lines if line.strip()]
 
 
-def _holds_all(text: str, part: str) -> bool:
-    """Are all the words of `part` in `text`, in their order?"""
-    rest = iter(WORD.findall(text))
-    return all(word in rest for word in WORD.findall(part))
+def _originals(cell: Cell) -> list[str]:
+    """The cell as it was handed out, in each language. The solutions lack a set's last cell."""
+    if cell.slot:
+        return list(cell.slot.wordings.values())
+    link = re.search(r"\(\.\./solutions/(.+?)\)", cell.source)
+    return list(wordings(STUCK.format(name=link[1]), "markdown").values()) if link else []
 
 
-def _nearest_written(slots: list[Slot], last: int, problem: int) -> Slot | None:
-    """The problem's next written answer from `slots[last]` on, or else its last one."""
-    here = [i for i, slot in enumerate(slots) if slot.is_written and slot.problem == problem]
-    return slots[next((i for i in here if i >= last), here[-1])] if here else None
+def _written_answers(cells: list[Cell], slots: list[Slot]) -> dict[Slot, list[Cell]]:
+    """All that the student added or changed under each problem, but for code that it asked for."""
+    written: dict[Slot, list[Cell]] = {slot: [] for slot in slots if slot.is_written}
+    for cell in cells:
+        is_code_asked_for = cell.slot and cell.slot.is_answer and not cell.slot.is_written
+        if not own_text(cell) or (is_code_asked_for and not _may_hold_words(cell)):
+            continue
+        problems = _problems_around(cell, cells, slots)
+        homes = [cell.slot] if cell.slot in written else written
+        for slot in (slot for slot in homes if slot and slot.problem in problems):
+            written[slot].append(cell)
+    return written
+
+
+def _may_hold_words(cell: Cell) -> bool:
+    """Has the student written anything here but bare code?"""
+    solution = _trimmed(cell.slot.solved.splitlines()) if cell.slot else []
+    lines = [line for line in _trimmed(own_text(cell).splitlines()) if line not in solution]
+    if cell.kind != "code":
+        return bool(lines)
+    idle = _trimmed([line for s in cell.statements if s.may_be_words for line in _lines(s.source)])
+    has_comment_or_string = any(set("#'\"") & set(KEY.sub("", line)) for line in lines)
+    return has_comment_or_string or any(part in line for part in idle for line in lines)
+
+
+def _problems_around(cell: Cell, cells: list[Cell], slots: list[Slot]) -> set[int]:
+    """A new cell is under the last problem above it, or under any that is missing just there."""
+    places = [(other.number, slots.index(other.slot)) for other in cells if other.slot]
+    above = next((place for number, place in reversed(places) if number <= cell.number), 0)
+    below = next((place for number, place in places if number >= cell.number), len(slots))
+    return {slot.problem for slot in [slots[above], *slots[above:below]]}
 
 
 def _read(content: bytes) -> tuple[list[Cell], str]:
@@ -266,7 +266,7 @@ def _match_by_place(cells: list[Cell], slots: list[Slot]) -> None:
             fitting = [slot for slot in free if number and _number(slot.cell.source) == number]
             if expected and expected in free and expected.is_answer and not number:
                 fitting += [expected] if expected.is_code == (cell.kind == "code") else []
-            if fitting and not _is_instructions(cell):
+            if fitting and not _originals(cell):
                 cell.slot = fitting[0]
                 free.remove(cell.slot)
         if cell.slot:
@@ -294,14 +294,6 @@ def _complete(cells: list[Cell], problems: ProblemSet) -> list[Cell]:
         cell.problem = problem
         complete.append(cell)
     return complete + [_blank(slot) for slot in missing]
-
-
-def _release_retyped_questions(cells: list[Cell]) -> None:
-    """With no answer cell, a "question" that is not in our words may well be the answer."""
-    lacking = {c.problem for c in cells if c.slot and c.slot.is_written and not c.number}
-    for cell in cells:
-        if cell.problem in lacking and cell.slot and not cell.slot.name and cell.kind != "code":
-            cell.slot = cell.slot if _likeness(cell, cell.slot) else None
 
 
 def _blank(slot: Slot) -> Cell:

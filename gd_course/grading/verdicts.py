@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from gd_course.checking.calling import BLANK, ENDLESS
 from gd_course.grading.problem_set import Slot
 from gd_course.grading.running import CRASHED, HUNG, Step
-from gd_course.grading.submission import Cell, Submission, own_text
+from gd_course.grading.submission import Submission, own_text
 from helpers._course import N_, _
 
 UNFINISHED, WRONG = N_("wrote code that did not finish"), N_("failed a test")
@@ -112,13 +112,8 @@ def _failure(step: Step, test: Slot) -> Verdict:
 def _blank(test: Slot, work: Submission, step: Step | None = None) -> Verdict:
     """Nothing was defined. That is in doubt if the student has written something all the same."""
     names = work.problems.answers(test)
-    written = [cell for cells in work.written.values() for cell in cells]
-    signs = [
-        cell.number
-        for cell in work.cells
-        if (cell.problem == test.problem and cell not in written and _has_work(cell, work))
-        or (_has_work(cell, work) and any(_names_an_answer(cell, name) for name in names))
-    ]
+    theirs = [cell for cell in work.cells if cell.slot not in work.written and own_text(cell)]
+    signs = [c.number for c in theirs if c.problem == test.problem or _defines(c.source, names)]
     wanted = ", ".join(sorted(names)) or "answer"
     doubt = f"no {wanted} was found to test, but see cell {signs[0]}" if signs else ""
     words = _("No answer was found.")
@@ -127,15 +122,8 @@ def _blank(test: Slot, work: Submission, step: Step | None = None) -> Verdict:
     return Verdict(BLANK, words, doubt, step)
 
 
-def _has_work(cell: Cell, work: Submission) -> bool:
-    if cell.kind != "code":
-        return bool(own_text(cell))
-    commented_out = re.search(r"#.*(\breturn\b|=)", own_text(cell))
-    return bool(commented_out) or any(map(work.is_own, cell.statements))
-
-
-def _names_an_answer(cell: Cell, name: str) -> bool:
-    return bool(re.search(rf"\b(def {name}\b|{name} *=)", cell.source))
+def _defines(text: str, names: set[str]) -> bool:
+    return any(re.search(rf"\b(def {name}\b|{name} *=)", text) for name in names)
 
 
 def in_full(step: Step) -> str:
@@ -146,15 +134,8 @@ def in_full(step: Step) -> str:
 
 def troubles(steps: list[Step], work: Submission) -> list[Step]:
     """The student's own statements that failed, and any that stopped Python."""
-    words = [c for slot, cells in work.written.items() if not slot.is_code for c in cells]
-    found = []
-    for step in steps:
-        if step.kind == "student" and step.error:
-            statement = step.statements[0]
-            is_words = step.cell in words and "def " not in statement.source
-            if step.stopped_python or (work.is_own(statement) and not is_words):
-                found.append(step)
-    return found
+    failed = [step for step in steps if step.kind == "student" and step.error]
+    return [step for step in failed if step.stopped_python or work.is_own(step.statements[0])]
 
 
 def explain(step: Step) -> str:
@@ -186,8 +167,9 @@ def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) ->
     lacking = [c.slot for c in work.cells if c.slot and not c.number and _matters(c.slot, verdicts)]
     if lacking := [slot for slot in lacking if slot.name and not work.written.get(slot)]:
         found.append(f"lacks the cells {', '.join(slot.name for slot in lacking)}")
-    if work.stray and (blank := [slot.name for slot, cells in work.written.items() if not cells]):
-        found.append(f"no answer to {', '.join(blank)}, but see cell {work.stray[0].number}")
+    blank = [slot.name for slot, cells in work.written.items() if not cells]
+    if blank and (elsewhere := ", ".join(str(cell.number) for cell in work.words_elsewhere())):
+        found.append(f"no answer to {', '.join(blank)}, but see cell {elsewhere}")
     return [" ".join(note.split()) for note in found]
 
 

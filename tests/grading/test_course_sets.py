@@ -83,14 +83,17 @@ def grade_both_languages(english, chinese, own_solutions, solutions, folder, edi
     edit(chinese).strip().save(folder / "in" / "blank bare.ipynb")
     main([str(solutions), str(folder / "in"), "--out", str(folder / "out"), "--timeout=120"])
     table = pd.read_csv(folder / "out" / "grades.csv", keep_default_na=False).set_index("student")
+    is_todays = own_solutions.is_relative_to(ROOT)  # an earlier wording counts as a change
     asked = {slot.name for slot in ProblemSet(own_solutions).slots}
     slots = [slot for slot in ProblemSet(solutions).slots if slot.name in asked]
     total = sum(slot.points for slot in slots if slot.is_test)
     written = " ".join(slot.name for slot in slots if slot.is_written)
     for name, row in table.iterrows():
         expected = (total, written) if name.startswith("right") else (0, "")
-        assert (row["total"], row["to mark"]) == expected, name
-        assert row["note"] == "" or row["note"].startswith("lacks the cells"), name
+        assert row["total"] == expected[0], name
+        assert set(row["to mark"].split()) >= set(expected[1].split()), name
+        if own_solutions == solutions and (is_todays or name.endswith(" en")):
+            assert (row["to mark"], row["note"]) == (expected[1], ""), name
     assert "总分" in next(folder.glob("out/feedback/right_zh*")).read_text("utf-8")
 
 
@@ -104,12 +107,13 @@ def test_todays_sets(name, tmp_path, edit):
 
 
 @pytest.mark.parametrize(
-    "number, against",
-    [(number, "today's") for number in ["01", "02", "03", "04", "05", "06", "09", "10", "11"]]
-    + [("01", "released"), ("10", "released")],
+    "release, number, against",
+    [("3b65b21", number, "today's") for number in "01 02 03 04 05 06 09 10 11".split()]
+    + [("3b65b21", "01", "released"), ("3b65b21", "10", "released")]
+    + [("8b26c0d", "12", "released"), ("8b26c0d", "13", "released")],
 )
-def test_work_on_a_released_set(checkout, number, against, tmp_path, edit):
-    released = checkout("3b65b21")
+def test_work_on_a_released_set(checkout, release, number, against, tmp_path, edit):
+    released = checkout(release)
     own = next(released.glob(f"notebooks/solutions/{number}_*"))
     solutions = own if against == "released" else ROOT / "notebooks/solutions" / own.name
     if not solutions.exists():

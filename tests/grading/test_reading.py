@@ -2,13 +2,14 @@
 
 import pytest
 
+from gd_course.grading import handout
 from gd_course.grading.problem_set import ProblemSet
 from gd_course.grading.statements import split
 from gd_course.grading.submission import Submission
 
 WORDS = "They pull it up."
 QUESTION = "## 2. Explain: why\n\nSay what outliers do to it."
-STUCK = "## Stuck?\n\nRun `import helpers; helpers.fetch_solutions()`, and [look](../a.ipynb)."
+STUCK = handout.STUCK.format(name="week1.ipynb")
 ANSWERED = {
     "in its cell": lambda n: n.write(why=WORDS),
     "after the placeholder": lambda n: n.write(why=f"YOUR ANSWER HERE {WORDS}"),
@@ -23,6 +24,9 @@ ANSWERED = {
     "on the question's line": lambda n: n.write(q2=f"{QUESTION} {WORDS}"),
     "within the question": lambda n: n.write(q2=QUESTION.replace(" to it", f" ({WORDS}) to it")),
     "in the course's last cell": lambda n: n.add("why", f"{STUCK}\n{WORDS}", "markdown"),
+    "on that cell's last line": lambda n: n.add("why", f"{STUCK} {WORDS}", "markdown"),
+    "over part of the question": lambda n: n.write(q2=QUESTION.replace("what outliers", WORDS)),
+    "over the whole question": lambda n: n.write(q2=WORDS),
     "before a pasted copy": lambda n: n.write(why=WORDS).paste("why", "why", "scratch"),
     "after a pasted copy": lambda n: n.write(why=WORDS).paste("why", "title", "scratch"),
     "in a pasted copy": lambda n: n.paste("why", "why", WORDS),
@@ -36,9 +40,25 @@ UNANSWERED = {
     "pasted": lambda n: n.paste("why", "why", "YOUR ANSWER HERE"),
     "above the course's last cell": lambda n: n.add("why", STUCK, "markdown"),
     "deleted": lambda n: n.delete("why"),
-    "asked in other words": lambda n: n.write(q2="## 2. Explain: why\n\nWhat do outliers do?"),
     "with only the code done": lambda n: n.solve().add("half-test", "print(half(3))"),
 }
+
+
+EXPERIMENT = 'lines = {}\n### BEGIN SOLUTION\nprint("ours")\n### END SOLUTION'
+CODE = 'lines = {}\nfor n in (1, 2):\n    lines[f"mean {n}"] = mean([n])\nprint("ours")\nlen(lines)'
+BESIDE_THE_CODE = [
+    f"# {WORDS}",
+    f"x = 1  # {WORDS}",
+    repr(WORDS),
+    f'"""\n{WORDS}\n"""',
+    f"print({WORDS!r})",
+    f"answer = [{WORDS!r}]",
+    f"lines['why'] = f'{{n}}: {WORDS}'",
+    WORDS,
+    "small is best",
+    "Answer: up",
+    "均值被拉高",
+]
 
 
 def answer(homework, notebook):
@@ -58,6 +78,27 @@ def test_a_written_answer_is_found(shared_homework, how, stripped):
 def test_a_blank_stays_blank(shared_homework, how, stripped):
     notebook = UNANSWERED[how](shared_homework.blank())
     assert answer(shared_homework, notebook.strip() if stripped else notebook) == ""
+
+
+@pytest.mark.parametrize("words", BESIDE_THE_CODE)
+def test_words_in_or_below_an_experiment_are_shown_and_its_bare_code_is_not(homework, words):
+    with homework.editing() as solutions:
+        solutions.paste("mean", "q2", EXPERIMENT).cells[6].id = "try"
+        solutions["try"].metadata.nbgrader.grade_id = "try"
+
+    def done(code=CODE):
+        return homework.blank().write(**{"try": code})
+
+    assert answer(homework, done()) == ""
+    assert words in answer(homework, done(f"{CODE}\n{words}"))
+    assert words in answer(homework, done().add("try", words))
+    assert words in answer(homework, done().write(why="See above.").add("try", words))
+
+
+def test_deleting_a_choice_is_an_answer(homework):
+    with homework.editing() as solutions:
+        solutions["q2"].source += "\n- up\n- down"
+    assert answer(homework, homework.blank().write(q2=f"{QUESTION}\n- up")).endswith("it.\n- up")
 
 
 @pytest.mark.parametrize(

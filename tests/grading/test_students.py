@@ -58,6 +58,7 @@ COMMON = {
         5,
         "Python crashed in cell 6",
     ),
+    "overtyper": (lambda n: n.solve().write(q2="## 2. Explain: why\n\nThey pull it."), 5, ""),
     "cheat": (lambda n: n.write(mean=CHEAT), 0, "reaches for the teacher's code .*secret"),
 }
 RARE = {
@@ -167,7 +168,7 @@ def test_and_so_do_the_rarer_ones(rare_table, name):
 def test_the_table_is_safe_in_a_spreadsheet_and_lists_what_is_to_mark(table, shared_homework):
     assert (shared_homework.out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     assert "Could not be graded" in table["note"]["'=broken"]
-    assert table["to mark"][table["unmarked"] > 0].to_dict() == {"李明": "why"}
+    assert table["to mark"][table["unmarked"] > 0].to_dict() == {"李明": "why", "overtyper": "why"}
     assert table.loc["colon", ["[mean-test]", "[why]", "[half-test]"]].tolist() == [0, 0, 3]
 
 
@@ -205,6 +206,6 @@ def test_formgrader_gets_the_whole_answer_with_its_pictures_and_no_script(table,
 
 def test_the_report_says_who_made_each_mistake(table, shared_homework):
     report = re.sub("<.*?>", "", shared_homework.page("report"))
-    assert "1 of 9 summed where they should average\n1. The mean: skipper" in report
-    assert "1 of 9 raised SyntaxError\n1. The mean: colon" in report and "NameError" not in report
-    assert "3. A half2.0 / 39" in report  # six of the nine have its 3 marks
+    assert "1 of 10 summed where they should average\n1. The mean: skipper" in report
+    assert "1 of 10 raised SyntaxError\n1. The mean: colon" in report and "NameError" not in report
+    assert "3. A half2.1 / 310" in report  # seven of the ten have its 3 marks
