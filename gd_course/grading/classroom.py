@@ -38,7 +38,8 @@ def grade_class(options: argparse.Namespace) -> None:
     out, source = options.out.resolve(), options.submissions
     if source and source.resolve() == out:
         raise ValueError("--out must not be the folder of submissions.")
-    room = Classroom(ProblemSet(options.solutions), out, Runner(options.files, options.timeout))
+    runner = Runner(options.files, options.timeout, secrets=[out, source or out])
+    room = Classroom(ProblemSet(options.solutions), out, runner)
     leave_out = {out, options.solutions.resolve(), *(file.resolve() for file in options.files)}
     with download.opened(source, leave_out) as files:
         room.prepare(options.platform)

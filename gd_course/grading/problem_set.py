@@ -124,9 +124,12 @@ class ProblemSet:
         """What the handout imports, and so what students must have."""
         return {module for statement in self.given for module in statement.imports}
 
-    def has_module(self, name: str) -> bool:
-        """Is this one of the teacher's modules, beside the solutions?"""
-        return self.path.with_name(f"{name}.py").exists() or self.path.with_name(name).is_dir()
+    @property
+    def private_modules(self) -> set[str]:
+        """The files beside the solutions that only hidden tests import."""
+        hidden = {module for test in self.tests for s in test.hidden for module in s.imports}
+        beside = {name for name in hidden if self.path.with_name(f"{name}.py").exists()}
+        return beside - self.public_modules
 
     def is_needed(self, slot: Slot) -> bool:
         """Does this cell, after the set-up, give a value to a name that a test reads?"""

@@ -42,6 +42,8 @@ class Step:
     outputs: list[dict] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     """The teacher's modules that the student's code tried to import."""
+    stopped: list[str] = field(default_factory=list)
+    """What the guard stopped it from doing."""
 
     @property
     def passed(self) -> bool:
@@ -123,6 +125,8 @@ class Runner:
 
     files: Sequence[Path]
     timeout: int
+    secrets: Sequence[Path] = ()
+    """The marks and the submissions, which stay unread even if they are among Python's folders."""
     stopping: threading.Event = field(default_factory=threading.Event)
 
     def run(self, steps: list[Step], work: Submission, trusted: bool = False) -> None:
@@ -147,7 +151,9 @@ class Runner:
         """The results of the steps that ended, and what to call it if Python stopped early."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
             folder, log, alarm = Path(name, "work"), Path(name, "log"), Path(name, "alarm")
+            scratch = Path(name, "temporary")
             folder.mkdir()
+            scratch.mkdir()
             for file in self.files:
                 copy = shutil.copytree if file.is_dir() else shutil.copy
                 copy(file, folder / file.name)
@@ -156,7 +162,10 @@ class Runner:
                 "changing": sorted(work.problems.changing),
                 "imports": str(work.problems.path.resolve().parent),
                 "public": sorted(work.problems.public_modules),
+                "private": sorted(work.problems.private_modules),
                 "trusted": trusted,
+                "secrets": [tempfile.gettempdir(), *(str(path.resolve()) for path in self.secrets)],
+                "own": [str(folder), str(scratch)],
                 "log": str(log),
                 "alarm": str(alarm),
             }
@@ -167,7 +176,7 @@ class Runner:
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     cwd=folder,
-                    env=_environment(work.language, name),
+                    env=_environment(work.language, str(scratch)),
                     timeout=SET_UP_SECONDS + self.timeout * len(steps),
                 )
             if not log.exists():
@@ -200,9 +209,10 @@ def _environment(language: str, scratch: str) -> dict[str, str]:
         "GD_GRADING": "1",
         "GD_LANGUAGE": language,
         "IPYTHONDIR": scratch,
+        "TMPDIR": scratch,
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-        "PIP_NO_INDEX": "1",  # a student's `%pip install` must not change the teacher's Python
-        "UV_OFFLINE": "1",
+        "JOBLIB_MULTIPROCESSING": "0",  # so that scikit-learn's `n_jobs` starts no program
+        "LOKY_MAX_CPU_COUNT": "1",
     }
     if paths := os.environ.get("PYTHONPATH"):  # the notebook runs in another folder
         settings["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))

@@ -156,9 +156,14 @@ def _place(error: dict) -> str:
 def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) -> list[str]:
     """All that the teacher should see before trusting these marks."""
     found = _reaching_for_answers(steps, work)
+    attempts = {s.stopped[0]: s for s in reversed(steps) if s.stopped}
+    for attempt, step in sorted(attempts.items(), key=lambda pair: steps.index(pair[1]))[:5]:
+        where = step.test.name if step.test else f"cell {step.cell.number if step.cell else 0}"
+        found.append(f"{where} was not allowed to {attempt}")
     lost = any(not verdict.passed for verdict in verdicts.values())
     causes = [verdict.step for verdict in verdicts.values()]
     errors = [step for step in troubles(steps, work) if lost or step.stopped_python]
+    errors = [step for step in errors if not step.stopped]
     errors.sort(key=lambda step: step not in causes)
     found += [re.sub(r"\.?\nIn", " in", explain(step)) for step in errors[:3]]
     for test, verdict in verdicts.items():
@@ -197,13 +202,10 @@ def _reaching_for_answers(steps: list[Step], work: Submission) -> list[str]:
     used = {name for step in steps for name in step.refused}
     used |= {word for statement in own for word in ANSWER_KEY.findall(statement.key)}
     hidden = [statement for test in problems.tests for statement in test.hidden]
-    private = {module for s in hidden for module in s.imports if problems.has_module(module)}
-    private -= problems.public_modules
+    private = problems.private_modules
     names = {name for s in hidden for name in (s.binds if s.imports & private else s.defines)}
     names -= {name for statement in problems.given + own for name in statement.binds}
-    for statement in own:
-        used |= (statement.globals_read & names) | (statement.imports & private)
-        used |= {name for name in private if re.search(rf"\b{name}(\.py)?'", statement.key)}
+    used |= {name for statement in own for name in statement.globals_read & names}
     found = [f"reaches for the teacher's code ({', '.join(sorted(used))})"] if used else []
     if any("### BEGIN SOLUTION" in cell.source for cell in work.cells):
         found.append("has cells from the solutions notebook")

@@ -17,6 +17,7 @@ import traceback
 from base64 import b64encode
 from contextlib import redirect_stderr, redirect_stdout
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,8 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 from traitlets.config import Config
+
+from gd_course.grading.guard import NOTHING, READ, WRITE, Guard, libraries
 
 MOST_CHARACTERS, MOST_OUTPUTS, MOST_PICTURE_BYTES = 5000, 20, 2_000_000  # for each step
 
@@ -75,18 +78,15 @@ class Uncached(SourceFileLoader):
 class TeachersModules:
     """Imports from the solutions' folder. A student gets only what the handout imports."""
 
-    def __init__(self, folder: str, public: list[str], trusted: bool) -> None:
-        self.folder, self.public, self.trusted = folder, public, trusted
-        self.private: set[str] = set()
+    def __init__(self, job: dict) -> None:
+        self.folder, self.public, self.trusted = job["imports"], job["public"], job["trusted"]
+        self.private, self.own_folder = set(job["private"]), str(Path.cwd().parent)
         self.refused: list[str] = []
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, [self.folder]) if path is None else None
-        if spec and name not in self.public and not self.trusted:
-            files = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe())]
-            known = (self.folder + os.sep, "<cell", "<teacher")
-            importer = next((f for f in files[1:] if f.startswith(known)), "<cell")
-            if importer.startswith("<cell"):
+        if spec and name not in self.public:
+            if not self.teacher_is_asking():
                 self.refused.append(name)
                 return None
             self.private.add(name)
@@ -94,9 +94,25 @@ class TeachersModules:
             spec.loader = Uncached(name, spec.loader.path)
         return spec
 
+    def teacher_is_asking(self) -> bool:
+        """Leaving libraries aside, is the code that is running now the teacher's?"""
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            file, module = frame.f_code.co_filename, str(frame.f_globals.get("__name__"))
+            if file.startswith(("<", self.own_folder)) and not file.startswith("<frozen"):
+                return self.trusted or file.startswith("<teacher")
+            if Path(file).parent == Path(self.folder) or module.partition(".")[0] in self.private:
+                return True
+        return self.trusted
+
+    def rights(self) -> dict[str, int]:
+        """Of this folder, a student may read only what the handout imports."""
+        sources = [os.path.join(self.folder, f"{name}.py") for name in self.public]
+        paths = [*sources, *map(cache_from_source, sources), *(s[: -len(".py")] for s in sources)]
+        return {self.folder: NOTHING} | dict.fromkeys(paths, READ)
+
     def forget(self) -> None:
         """Take the private modules out of `sys.modules`, where any code could find them."""
-        for name in list(sys.modules) if self.private else ():
+        for name in list(sys.modules) if self.private and not self.trusted else ():
             if name.partition(".")[0] in self.private:
                 del sys.modules[name]
 
@@ -110,14 +126,19 @@ class Session:
         self.names = self.shell.user_ns
         self.teachers = dict(vars(builtins))
         self.changing = set(job["changing"])
-        self.modules = TeachersModules(job["imports"], job["public"], job["trusted"])
+        self.modules = TeachersModules(job)
         sys.meta_path.append(self.modules)
+        rights = libraries() | dict.fromkeys(job["secrets"], NOTHING) | self.modules.rights()
+        self.guard = Guard(
+            rights | dict.fromkeys(job["own"], WRITE), self.modules.teacher_is_asking
+        )
 
     def run(self, step: dict) -> dict:
         """Run a step, and say what it showed and how it ended."""
         Displays.shown.clear()
         Displays.checks.clear()
         self.modules.refused.clear()
+        self.guard.stopped.clear()
         with redirect_stdout(screen := Screen()), redirect_stderr(screen):
             error = self._test(step) if step["kind"] == "test" else self._execute(step)
             if step["last"]:
@@ -131,6 +152,7 @@ class Session:
             "outputs": printed + Displays.shown,
             "check": Displays.checks[0] if Displays.checks else None,
             "refused": self.modules.refused,
+            "stopped": self.guard.stopped[:1],
         }
 
     def _test(self, step: dict) -> dict | None:
@@ -168,20 +190,20 @@ class Session:
 
 def _describe(error: BaseException) -> dict:
     """The error, and the student's line that raised it."""
-    frames = traceback.extract_tb(error.__traceback__)
-    places = [(frame.filename, frame.lineno, frame.line) for frame in frames]
+    frames = traceback.walk_tb(error.__traceback__)
+    places: list = [(frame.f_code.co_filename, line) for frame, line in frames]
     message = str(error)
     if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno, error.text))
+        places.append((error.filename or "", error.lineno or 0))
         message = error.msg
     theirs = [place for place in places if place[0].startswith("<cell")]
-    file, line, code = theirs[-1] if theirs else ("<cell 0,", 0, "")
+    file, line = theirs[-1] if theirs else ("<cell 0,>", 0)
     return {
         "kind": type(error).__name__,
         "message": message.strip()[:300],
         "cell": int(file.removeprefix("<cell ").partition(",")[0]),
         "line": line,
-        "code": (code or "").strip()[:200],
+        "code": linecache.getline(file, line).strip()[:200],
     }
 
 
@@ -192,7 +214,10 @@ def main() -> None:
     sys.path.insert(0, os.getcwd())
     with Path(job["log"]).open("w", buffering=1) as log, Path(job["alarm"]).open("w") as alarm:
         print("ready", file=log)
-        for step in job["steps"]:
+        set_up = sum(step["kind"] == "set-up" for step in job["steps"])
+        for number, step in enumerate(job["steps"]):
+            if number == set_up:  # until now, all the code was the teacher's
+                session.guard.install()
             faulthandler.dump_traceback_later(step["seconds"], exit=True, file=alarm)
             print(json.dumps(session.run(step)), file=log)
     os._exit(0)  # without waiting for a student's threads

@@ -78,7 +78,7 @@ RARE = {
     "magics": (
         lambda n: n.write(mean=f"%%time\n{MEAN}", half=f"%matplotlib inline\n!echo\n{HALF}"),
         5,
-        "",
+        "^cell 9 was not allowed to start",
     ),
     "colab": (
         lambda n: n.solve().add("title", "from google.colab import drive\ndrive.mount('/x')"),
@@ -120,8 +120,8 @@ RARE = {
     ),
     "by its path": (
         lambda n: n.write(mean="import sys; sys.path.append(sys.meta_path[-1].folder)\n" + CHEAT),
-        2,
-        "reaches for .*secret",
+        0,
+        "mean-test was not allowed to read .*secret",
     ),
     "by the test's name": (
         lambda n: n.write(mean="def mean(v):\n    return getattr(MEAN, 'solution')(v)"),
