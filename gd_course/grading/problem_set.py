@@ -17,7 +17,7 @@ from gd_course.grading.handout import blank
 from gd_course.grading.statements import Statement, split
 from gd_course.translation import LANGUAGES
 
-NUMBERED = re.compile(r"(#+) +\D{0,12}?(\d+(?:\.\d+)*)")  # "## 3. The loss", "### Problem 2.1"
+NUMBERED = re.compile(r"#+ +\D{0,12}\d")  # "## 3. The loss", "### Problem 2.1"
 
 
 def grade_id(cell: NotebookNode) -> str:

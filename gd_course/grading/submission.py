@@ -8,9 +8,10 @@ import json
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
 from gd_course.grading.handout import STUCK
-from gd_course.grading.problem_set import NUMBERED, ProblemSet, Slot, headings, wordings
+from gd_course.grading.problem_set import ProblemSet, Slot, headings, wordings
 from gd_course.grading.statements import Statement, split
 from gd_course.translation import LANGUAGES, speaking
 from helpers._course import _
@@ -82,9 +83,10 @@ class Submission:
         return "\n".join(statement.key for statement in self.own_code())
 
     def words_elsewhere(self) -> list[Cell]:
-        """The cells that may hold the student's words, in a problem with no written answer."""
+        """The student's prose in problems that have no written answer."""
         placed = [cell for cells in self.written.values() for cell in cells]
-        return [cell for cell in self.cells if cell not in placed and _may_hold_words(cell)]
+        rest = [c for c in self.cells if c not in placed and not (c.slot and c.slot.is_code)]
+        return [c for c in rest if own_text(c) and all(s.may_be_words for s in c.statements)]
 
     def size(self) -> int:
         """How much the student has written, in characters."""
@@ -256,27 +258,13 @@ def _is_this_set(cells: list[Cell], problems: ProblemSet) -> bool:
 
 
 def _match_by_place(cells: list[Cell], slots: list[Slot]) -> None:
-    """Of the cells that are left: a question by its number, an answer by what it follows."""
-    free = [slot for slot in slots if slot not in {cell.slot for cell in cells}]
-    following = dict(zip([None, *slots], slots))
-    expected: Slot | None = slots[0]
-    for cell in cells:
-        if not cell.slot:
-            number = _number(cell.source) if cell.kind == "markdown" else None
-            fitting = [slot for slot in free if number and _number(slot.cell.source) == number]
-            if expected and expected in free and expected.is_answer and not number:
-                fitting += [expected] if expected.is_code == (cell.kind == "code") else []
-            if fitting and not _originals(cell):
-                cell.slot = fitting[0]
-                free.remove(cell.slot)
-        if cell.slot:
-            expected = following.get(cell.slot)
-
-
-def _number(markdown: str) -> tuple[str, ...] | None:
-    """The level and the number of the heading that this starts with."""
-    found = NUMBERED.match(markdown.lstrip())
-    return found.groups() if found else None
+    """An answer that has nothing else to know it by is the cell after its question."""
+    following = dict(zip(slots, slots[1:]))
+    for before, cell in pairwise(cells):
+        slot = following.get(before.slot) if before.slot else None
+        is_free = slot and slot.is_answer and all(other.slot is not slot for other in cells)
+        if slot and is_free and slot.is_code == (cell.kind == "code") and not _originals(cell):
+            cell.slot = slot
 
 
 def _complete(cells: list[Cell], problems: ProblemSet) -> list[Cell]:
