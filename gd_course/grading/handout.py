@@ -6,6 +6,7 @@ from copy import deepcopy
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from nbgrader import preprocessors as steps
+from nbgrader.utils import is_grade, is_solution
 from traitlets.config import Config
 
 from gd_course.translation import speaking
@@ -43,7 +44,11 @@ def _address_to_students(notebook: NotebookNode) -> None:
     title, newline, rest = first.source.partition("\n")
     if first.cell_type == "markdown" and title.endswith(_("(solutions)")):
         first.source = title.removesuffix(_("(solutions)")).rstrip() + newline + rest
-        notebook.cells.insert(1, new_markdown_cell(_(INSTRUCTIONS), id="instructions"))
+        tests = [c.source for c in notebook.cells if is_grade(c) and not is_solution(c)]
+        words = _(INSTRUCTIONS)
+        if not tests or not all("check(" in test for test in tests):
+            words = words.partition("`check`")[0].rstrip()  # the rest is about its feedback
+        notebook.cells.insert(1, new_markdown_cell(words, id="instructions"))
 
 
 def quiet() -> logging.Logger:

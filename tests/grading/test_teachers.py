@@ -138,6 +138,18 @@ def test_a_folder_of_other_things_and_broken_solutions_are_refused(homework, cap
     assert "cannot use" in refusal(homework, capsys)
 
 
+@pytest.mark.parametrize("language, title", [("en", "(solutions)"), ("zh", "（参考解答）")])
+def test_the_handout_promises_feedback_from_check_only_if_it_shows_it(homework, language, title):
+    with homework.editing() as solutions:
+        solutions.write(title=f"# Week 1 {title}").notebook.metadata.gd_language = language
+        solutions.write(half_test="assert check('half', half)")
+    instructions = homework.blank()["instructions"].source
+    assert "check" not in instructions and "Shift + Enter" in instructions
+    with homework.editing() as solutions:
+        solutions.write(mean_test="assert check('mean', mean)")
+    assert "`check`" in homework.blank()["instructions"].source
+
+
 def test_marks_are_never_started_afresh_in_silence(again, capsys):
     (again.out / "gradebook.db").unlink()
     assert "gradebook.db is missing" in refusal(again, capsys)
