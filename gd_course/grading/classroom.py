@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import nbformat
+from filelock import FileLock, Timeout
 
 from gd_course.commands import WORKERS
 from gd_course.grading import download, reports, verdicts
@@ -38,8 +39,17 @@ def grade_class(options: argparse.Namespace) -> None:
     out, source = options.out.resolve(), options.submissions
     if source and source.resolve() == out:
         raise ValueError("--out must not be the folder of submissions.")
+    problems = ProblemSet(options.solutions)
     runner = Runner(options.files, options.timeout, secrets=[out, source or out])
-    room = Classroom(ProblemSet(options.solutions), out, runner)
+    try:
+        with FileLock(out / ".gd-grade.lock", timeout=0):
+            _update(Classroom(problems, out, runner), options)
+    except Timeout:
+        raise ValueError(f"Another gd-grade is at work in {out}. Wait until it ends.") from None
+
+
+def _update(room: "Classroom", options: argparse.Namespace) -> None:
+    out, source = room.marks.folder, options.submissions
     leave_out = {out, options.solutions.resolve(), *(file.resolve() for file in options.files)}
     with download.opened(source, leave_out) as files:
         room.prepare(options.platform)

@@ -56,6 +56,21 @@ def test_a_mark_stays_and_is_listed_again_only_if_its_answer_changed(again):
     assert again.grade()["to mark"]["Bo"] == "why"  # until the teacher has looked at it
 
 
+def test_a_second_run_is_refused_while_the_first_is_at_work(again, monkeypatch):
+    from gd_course.grading import reports
+
+    def interrupted(*arguments, write_all=reports.write_all):
+        second = [*COMMAND, again.path, again.inbox, "--out", again.out, "--remove", "Ana"]
+        ended = subprocess.run(second, capture_output=True)
+        assert ended.returncode == 1 and b"Another gd-grade is at work" in ended.stderr
+        return write_all(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(reports, "write_all", interrupted)
+        again.grade()
+    assert again.grade()["total"].to_dict() == {"Ana": 5.5, "Bo": 6}
+
+
 def test_extra_credit_counts(again):
     with again.gradebook() as book:
         book.find_grade("why", "answers", "homework", "Bo").extra_credit = 2
