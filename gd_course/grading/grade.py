@@ -23,6 +23,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     try:
         grade_class(options)
+    except PermissionError as error:  # Windows cannot replace a file that is open
+        parser.exit(
+            1,
+            f"gd-grade cannot use {error.filename2 or error.filename}: {error.strerror}\n"
+            "If it is open in Excel or another program, close it, and run the same command "
+            "again. Nothing is lost.\n",
+        )
     except (OSError, ValueError) as error:
         parser.exit(1, f"gd-grade: {error}\n")
     except KeyboardInterrupt:

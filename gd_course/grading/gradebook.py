@@ -78,11 +78,11 @@ class Marks:
         """Take a student off Formgrader's lists, or put them back. Their marks stay."""
         shown, hidden = self.path(student), self.path(student, "removed")
         source, target = (shown, hidden) if away else (hidden, shown)
+        if away:  # first, since it may be open
+            (self.folder / "feedback" / f"{student}.html").unlink(missing_ok=True)
         if source.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
             source.replace(target)
-        if away:
-            (self.folder / "feedback" / f"{student}.html").unlink(missing_ok=True)
 
     def record(
         self,

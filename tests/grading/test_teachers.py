@@ -4,6 +4,7 @@ import io
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +70,25 @@ def test_a_second_run_is_refused_while_the_first_is_at_work(again, monkeypatch):
         patch.setattr(reports, "write_all", interrupted)
         again.grade()
     assert again.grade()["total"].to_dict() == {"Ana": 5.5, "Bo": 6}
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "feedback/Ana.html", "handout.ipynb"])
+def test_a_file_that_is_held_open_is_named_and_nothing_is_lost(again, capsys, monkeypatch, name):
+    held, replace = again.out / name, Path.replace
+
+    def as_on_windows(source, target):
+        if target == held:
+            raise PermissionError(13, "Access is denied", str(source), None, str(target))
+        return replace(source, target)
+
+    before = held.read_bytes()
+    with held.open("rb"), monkeypatch.context() as patch:
+        if os.name != "nt":
+            patch.setattr(Path, "replace", as_on_windows)
+        message = refusal(again, capsys)
+    assert f"{held}:" in message and "close it" in message and held.read_bytes() == before
+    assert again.grade()["total"].to_dict() == {"Ana": 5.5, "Bo": 6}
+    assert not list(again.out.glob("grades-edited*")) + list(again.out.rglob("*.part"))
 
 
 def test_extra_credit_counts(again):
