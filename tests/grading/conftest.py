@@ -1,6 +1,7 @@
 """A small homework of a teacher's own, so that these tests need none of the course's notebooks."""
 
 import json
+import os
 import shutil
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -13,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from gd_course.grading.grade import main
 
 collect_ignore_glob = [] if find_spec("nbgrader") else ["test_*.py"]
+AWKWARD = "marks [1] 100%41" + ("" if os.name == "nt" else "?x")  # Windows forbids a ?
 SECRET = """from helpers.exercises import Exercise, Mistake
 summed = Mistake(sum, "divide by x^{1}.", name="summed where they should average")
 MEAN = Exercise("mean", lambda v: sum(v) / len(v), [{"v": [101, 202, 606]}], [summed])"""
@@ -116,7 +118,7 @@ class Homework:
 
     def __init__(self, folder):
         self.folder, self.path = folder, folder / "teacher" / "week1.ipynb"
-        self.inbox, self.out = folder / "in [1]", folder / "marks [1] 100%41?x"
+        self.inbox, self.out = folder / "in [1]", folder / AWKWARD
         if not self.path.exists():
             Notebook(solutions()).save(self.path)
             self.path.with_name("secret.py").write_text(SECRET)
