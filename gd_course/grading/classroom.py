@@ -230,7 +230,7 @@ class Classroom:
         return download.on_disk(self.marks.path(row.id, "submitted"), row.file)
 
     def _give_up(self, row: Row, reason: str) -> None:
-        row.graded, row.handed_in, row.note = False, "", f"Could not be graded: {reason:.150}"
+        row.graded, row.handed_in, row.note = False, "", f"Could not be graded: {reason}"
         if self.marks.path(row.id).exists():
             row.note += "; the marks for their earlier file are still in Formgrader"
 
@@ -266,7 +266,7 @@ class Classroom:
 
 def _others(files: list[File], chosen: File, reasons: dict[File, str]) -> str:
     names = [
-        file.path.rpartition("/")[2] + (f" ({reasons[file]:.40})" if file in reasons else "")
+        file.path.rpartition("/")[2] + (f" ({reasons[file]})" if file in reasons else "")
         for file in files
         if file is not chosen
     ]

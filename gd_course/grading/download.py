@@ -68,7 +68,7 @@ class File:
             with self.open() as file:
                 content = file.read(MOST_MEGABYTES * 10**6 + 1)
         except Exception as error:  # zipfile has a different error for each kind of damage
-            raise ValueError(f"it cannot be read ({error!s:.100})") from error
+            raise ValueError(f"it cannot be read ({error})") from error
         if len(content) > MOST_MEGABYTES * 10**6:
             raise ValueError(f"it is larger than {MOST_MEGABYTES} MB")
         return content

@@ -43,7 +43,6 @@ class Marking:
         """The student's cells with fresh outputs, and our tests and metadata, for Formgrader."""
         work = self.work
         feedback = {
-            "titles": {str(problem): work.title(problem) for problem in work.problems.titles},
             "words": {test.name: verdict.words for test, verdict in self.verdicts.items()}
             | {slot.name: work.answer(slot) for slot in work.written},
             "mistakes": {t.name: v.mistake for t, v in self.verdicts.items() if not v.passed},

@@ -1,8 +1,11 @@
-"""The HTML of the feedback and the report. Every text is escaped here, and nowhere else."""
+"""The HTML of the feedback and the report. Every text is escaped here, or in `prose`."""
 
 from collections.abc import Sequence
 from html import escape
 
+from gd_course.grading.prose import render
+
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 48em; margin: 1.5em auto; padding: 0 1em;
   overflow-wrap: anywhere }
@@ -11,8 +14,8 @@ h2 { font-size: 1.15em; margin: 1.4em 0 .4em; padding-top: .6em; border-top: 1px
 h2 span { display: block; font-weight: normal }
 h3 { font-size: 1em; margin: .8em 0 0 }
 p { margin: .4em 0 }
-pre, blockquote { white-space: pre-wrap; margin: .5em 0; padding: .5em .7em; background: #f3f3f3 }
-pre { font-size: 14px }
+pre, blockquote { overflow-x: auto; margin: .5em 0; padding: .5em .7em; background: #f3f3f3 }
+pre { font-size: 14px; white-space: pre-wrap }
 .comment { background: #eaf3fb; border-left: 4px solid #0072b2 }
 .names { color: #555; margin: 0 0 .4em 1em }
 table { border-collapse: collapse; width: 100% }
@@ -26,6 +29,10 @@ def element(tag: str, text: str, style: str = "") -> str:
     """Nothing, if there is no text."""
     attribute = f' class="{style}"' if style else ""
     return f"<{tag}{attribute}>{escape(text, quote=False)}</{tag}>" if text else ""
+
+
+def quotation(markdown: str, style: str = "answer") -> str:
+    return f'<blockquote class="{style}">{render(markdown)}</blockquote>' if markdown else ""
 
 
 def heading(title: str, score: str) -> str:
@@ -44,6 +51,7 @@ def page(title: str, language: str, parts: Sequence[str]) -> bytes:
         f'<html lang="{escape(language)}">',
         '<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
         element("title", title),
         f"<style>{STYLE}</style>",
         element("h1", title),

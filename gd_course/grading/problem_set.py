@@ -115,6 +115,14 @@ class ProblemSet:
         """The names that get a value after the set-up. A test takes these from the student."""
         self._answers = Counter(n for slot in self.slots if slot.is_answer for n in slot.defines)
 
+    def title(self, problem: int, language: str) -> str:
+        """A problem's heading in this language. Number 0 is the notebook's own."""
+        for slot in self.slots:
+            ours, theirs = headings(slot.cell.source), headings(slot.wordings[language])
+            if not slot.is_code and self.titles[problem] in ours:
+                return dict(zip(ours, theirs)).get(self.titles[problem], "")
+        return ""
+
     def answers(self, test: Slot) -> set[str]:
         """The names that a test takes from the answer cells."""
         return test.reads & set(self._answers)
@@ -171,13 +179,13 @@ def _divide(slots: list[Slot]) -> dict[int, str]:
     headings, it ends with its marks.
     """
     found = [(slot, h) for slot in slots if not slot.is_code for h in headings(slot.cell.source)]
-    if [heading for _, heading in found if heading.startswith("# ")] == [h for _, h in found[:1]]:
-        found = found[1:]  # the notebook's own title
+    titles = {0: ""}
+    if found and [heading for _, heading in found if heading.startswith("# ")] == [found[0][1]]:
+        titles[0] = found.pop(0)[1]  # the notebook's own title
     starts = dict([(slot, h) for slot, h in found if NUMBERED.match(h)] or found)
     if not starts:
         after_marks = [b for a, b in zip(slots, slots[1:]) if a.has_marks and not b.is_test]
         starts = dict.fromkeys([slots[0], *after_marks], "")
-    titles = {0: ""}
     for slot in slots:
         if slot in starts:
             titles[len(titles)] = starts[slot]

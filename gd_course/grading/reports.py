@@ -10,7 +10,7 @@ import pandas as pd
 from gd_course.files import write_whole
 from gd_course.grading.gradebook import ASSIGNMENT, NOTEBOOK, Marks, is_waiting
 from gd_course.grading.ledger import Ledger, Row, digest
-from gd_course.grading.pages import element, heading, page, table
+from gd_course.grading.pages import element, heading, page, quotation, table
 from gd_course.grading.problem_set import ProblemSet, Slot
 from gd_course.translation import speaking
 from helpers._course import _
@@ -31,6 +31,8 @@ class Student:
     marks: dict[str, float | None] = field(default_factory=dict)
     """By cell. None for a written answer that has never been marked."""
     waiting: list[str] = field(default_factory=list)
+    overruled: dict[str, float] = field(default_factory=dict)
+    """The automatic marks that the teacher has changed."""
     comments: dict[str, str] = field(default_factory=dict)
     feedback: dict = field(default_factory=dict)
 
@@ -48,7 +50,8 @@ def write_all(marks: Marks, ledger: Ledger) -> pd.DataFrame:
                 _read_marks(students[-1], graded, marks)
     for student in students:
         with speaking(student.language):
-            content = page(student.name, student.language, _feedback(student, problems))
+            parts = [element("p", student.name), *_feedback(student, problems)]
+            content = page(_title(0, student.language, problems), student.language, parts)
         write_whole(marks.folder / "feedback" / f"{student.row.id}.html", content)
     with speaking(problems.language):
         title = _("Class report: {name}").format(name=ledger.name)
@@ -61,16 +64,16 @@ def write_all(marks: Marks, ledger: Ledger) -> pd.DataFrame:
 
 def _read_marks(student: Student, graded: Any, marks: Marks) -> None:
     notebook = marks.graded_notebook(student.row.id)
-    student.language, student.feedback = (
-        notebook.metadata.gd_language,
-        notebook.metadata.gd_feedback,
-    )
+    student.language = notebook.metadata.gd_language
+    student.feedback = notebook.metadata.gd_feedback
     student.comments = {c.name: c.manual_comment for c in graded.comments if c.manual_comment}
     student.total = graded.score
     grades = {grade.name: grade for grade in graded.grades}
     for grade in (grades[slot.name] for slot in marks.problems.slots if slot.has_marks):
         never_marked = grade.needs_manual_grade and grade.manual_score is None
         student.marks[grade.name] = None if never_marked else grade.score
+        if grade.auto_score not in (None, grade.score):
+            student.overruled[grade.name] = grade.auto_score
         if is_waiting(grade, notebook):
             student.waiting.append(grade.name)
     if any(student.marks[name] is not None for name in student.waiting):
@@ -86,9 +89,11 @@ def _parts(problems: ProblemSet) -> dict[int, list[Slot]]:
     return parts
 
 
-def _title(heading: str, problem: int, problems: ProblemSet) -> str:
-    """A heading as plain text, with a number."""
-    text = re.sub(r"[`$]|\*\*", "", heading.lstrip("#")).strip()
+def _title(problem: int, language: str, problems: ProblemSet) -> str:
+    """A heading as plain text. A problem's has a number."""
+    text = re.sub(r"[`$]|\*\*", "", problems.title(problem, language).lstrip("#")).strip()
+    if not problem:
+        return text or problems.path.stem
     number = list(_parts(problems)).index(problem) + 1
     if not text:
         return _("Problem {number}").format(number=number)
@@ -102,7 +107,7 @@ def _out_of(mark: float | None, slots: list[Slot]) -> str:
 def _feedback(student: Student, problems: ProblemSet) -> list[str]:
     if student.total is None:
         words = _("Your file could not be graded. Please speak to your teacher.")
-        return [element("p", words), element("pre", student.row.note.partition(";")[0])]
+        return [element("p", words), element("pre", student.row.note.partition("; the marks")[0])]
     parts = [element("p", _("Total: {marks}").format(marks=_out_of(student.total, problems.slots)))]
     if None in student.marks.values():
         parts.append(element("p", _("Some answers are not marked yet, so your total may rise.")))
@@ -118,7 +123,7 @@ def _feedback(student: Student, problems: ProblemSet) -> list[str]:
 def _problem_feedback(
     student: Student, problem: int, slots: list[Slot], problems: ProblemSet
 ) -> list[str]:
-    title = _title(student.feedback["titles"][str(problem)], problem, problems)
+    title = _title(problem, student.language, problems)
     marks = [student.marks[slot.name] for slot in slots if slot.has_marks]
     total = _out_of(sum(mark for mark in marks if mark), slots) if marks else ""
     parts = [heading(title, _("not marked yet") if None in marks else total)]
@@ -133,9 +138,12 @@ def _problem_feedback(
             parts += [element("p", label + score), element("pre", words)]
         elif slot.is_written:
             label = _("Your answer") if words else _("No answer was found.")
-            parts += [element("p", label + score), element("blockquote", words)]
+            parts += [element("p", label + score), quotation(words)]
+        if slot.name in student.overruled:
+            changed = _("Your teacher changed the automatic mark from {old:g} to {new:g}.")
+            parts.append(element("p", changed.format(old=student.overruled[slot.name], new=mark)))
     for comment in (student.comments[s.name] for s in slots if s.name in student.comments):
-        parts.append(element("blockquote", _("Your teacher says:") + f"\n{comment}", "comment"))
+        parts.append(quotation(_("Your teacher says:") + f"\n\n{comment}", "comment"))
     return parts
 
 
@@ -186,7 +194,7 @@ def _mistakes(graded: list[Student], problems: ProblemSet) -> list[str]:
         line = line.format(count=counts[mistake], total=len(graded), mistake=_name(mistake))
         parts.append(element("h3", line))
         for problem, group in who[mistake].items():
-            title = _title(problems.titles[problem], problem, problems)
+            title = _title(problem, problems.language, problems)
             names = ", ".join(student.name for student in group)
             parts.append(element("p", f"{title}: {names}", "names"))
     return parts

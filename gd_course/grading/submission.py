@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from gd_course.grading.handout import STUCK
-from gd_course.grading.problem_set import ProblemSet, Slot, headings, wordings
+from gd_course.grading.problem_set import ProblemSet, Slot, wordings
 from gd_course.grading.statements import Statement, split
 from gd_course.translation import LANGUAGES, speaking
 from helpers._course import _
@@ -93,16 +93,6 @@ class Submission:
         code = sum(len(statement.key) for statement in self.own_code())
         return code + sum(len(self.work(slot)) for slot in self.written)
 
-    def title(self, problem: int) -> str:
-        """The problem's heading as the student saw it, in their language."""
-        ours = self.problems.titles[problem]
-        for cell in self.cells:
-            if cell.slot and ours in headings(cell.slot.cell.source):
-                theirs, original = headings(cell.source), headings(cell.slot.cell.source)
-                if len(theirs) == len(original):
-                    return theirs[original.index(ours)]
-        return ours
-
     def _likeliest_language(self) -> str:
         def matches(language: str) -> int:
             return sum(c.source == c.slot.wordings[language] for c in self.cells if c.slot)
@@ -181,7 +171,7 @@ def _read(content: bytes) -> tuple[list[Cell], str]:
     except UnicodeDecodeError:
         raise ValueError("it is not a notebook, for it is not UTF-8 text") from None
     except (json.JSONDecodeError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise ValueError(f"it is not a notebook, or is damaged ({error!s:.80})") from error
+        raise ValueError(f"it is not a notebook, or is damaged ({error})") from error
 
 
 def _cell(cell: dict, number: int) -> Cell:

@@ -6,6 +6,7 @@ or ran and gave a wrong result.
 
 import re
 from dataclasses import dataclass, replace
+from textwrap import shorten
 
 from gd_course.checking.calling import BLANK, ENDLESS
 from gd_course.grading.problem_set import Slot
@@ -142,9 +143,9 @@ def explain(step: Step) -> str:
     """The error of one of the student's statements, and where it is."""
     error, statement = step.error or {}, step.statements[0]
     stops = {CRASHED: _("Python crashed."), HUNG: _("This took too long, and was stopped.")}
-    said = stops.get(error["kind"], f"{error['kind']}: {error['message']:.120}")
+    said = stops.get(error["kind"], f"{error['kind']}: {error['message']}")
     if not error.get("code"):
-        code = statement.source.partition("\n")[0][:200]
+        code = statement.source.partition("\n")[0]
         error = {"cell": step.cell.number if step.cell else 0, "line": statement.line, "code": code}
     return f"{said}\n{_place(error)}"
 
@@ -168,14 +169,14 @@ def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) ->
     found += [re.sub(r"\.?\nIn", " in", explain(step)) for step in errors[:3]]
     for test, verdict in verdicts.items():
         if doubt := _doubt(test, verdict, work):
-            found.append(f"{test.name}: {doubt:.140}")
+            found.append(f"{test.name}: {doubt}")
     lacking = [c.slot for c in work.cells if c.slot and not c.number and _matters(c.slot, verdicts)]
     if lacking := [slot for slot in lacking if slot.name and not work.written.get(slot)]:
         found.append(f"lacks the cells {', '.join(slot.name for slot in lacking)}")
     blank = [slot.name for slot, cells in work.written.items() if not cells]
     if blank and (elsewhere := ", ".join(str(cell.number) for cell in work.words_elsewhere())):
         found.append(f"no answer to {', '.join(blank)}, but see cell {elsewhere}")
-    return [" ".join(note.split()) for note in found]
+    return [shorten(note, 400, placeholder=" […]") for note in found]
 
 
 def _matters(missing: Slot, verdicts: dict[Slot, Verdict]) -> bool:

@@ -200,11 +200,15 @@ def _describe(error: BaseException) -> dict:
     file, line = theirs[-1] if theirs else ("<cell 0,>", 0)
     return {
         "kind": type(error).__name__,
-        "message": message.strip()[:300],
+        "message": _shortened(message.strip()),
         "cell": int(file.removeprefix("<cell ").partition(",")[0]),
         "line": line,
-        "code": linecache.getline(file, line).strip()[:200],
+        "code": _shortened(linecache.getline(file, line).strip()),
     }
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + " […]"
 
 
 def main() -> None:

@@ -43,7 +43,7 @@ def test_a_second_run_takes_in_marks_and_comments_and_runs_nothing(again, capsys
     assert capsys.readouterr().out.count("unchanged") == 2
     assert next(again.out.glob("grades-edited*")).read_text("utf-8").endswith("mine")
     parts = again.page("feedback/Ana").split("<h2>")
-    assert "Say more.\nWhich way?" in parts[2] and "Neat." in parts[3]
+    assert "Say more.<br />\nWhich way?" in parts[2] and "Neat." in parts[3]
 
 
 def test_a_mark_stays_and_is_listed_again_only_if_its_answer_changed(again):
