@@ -151,12 +151,10 @@ def _report(students: list[Student], problems: ProblemSet) -> list[str]:
     graded = [student for student in students if student.total is not None]
     summary = _("{graded} of {total} students were graded. Answers waiting for you: {unmarked}.")
     unmarked = sum(len(student.waiting) for student in graded)
-    parts = [
-        element("p", summary.format(graded=len(graded), total=len(students), unmarked=unmarked))
-    ]
+    summary = summary.format(graded=len(graded), total=len(students), unmarked=unmarked)
+    parts = [element("p", summary)]
     if graded:
-        parts += [element("h2", _("The mean mark for each problem")), _means(graded, problems)]
-        parts += _mistakes(graded, problems)
+        parts += _means(graded, problems) + _mistakes(graded, problems)
     if noted := [student for student in students if student.notes]:
         parts.append(element("h2", _("Notes to read before you return the marks")))
         for student in noted:
@@ -164,18 +162,18 @@ def _report(students: list[Student], problems: ProblemSet) -> list[str]:
     return parts
 
 
-def _means(graded: list[Student], problems: ProblemSet) -> str:
-    """A mean is over the students whose answers to that problem are all marked."""
-    groups = [(_title(problems.titles[p], p, problems), s) for p, s in _parts(problems).items()]
+def _means(graded: list[Student], problems: ProblemSet) -> list[str]:
+    """Every mean is over the whole class. An answer adds nothing to it until it is marked."""
+    groups = [(_title(p, problems.language, problems), s) for p, s in _parts(problems).items()]
     rows = []
-    for title, slots in [*groups, (_("All problems"), problems.slots)]:
-        names = [slot.name for slot in slots if slot.has_marks]
-        marks = pd.DataFrame([student.marks for student in graded], dtype=float)[names].dropna()
-        if names:
-            mean = f"{marks.sum(axis=1).mean():.1f}" if len(marks) else "–"
-            most = sum(slot.points for slot in slots)
-            rows.append([title, f"{mean} / {most:g}", str(len(marks))])
-    return table([_("Problem"), _("Mean mark"), _("Marked")], rows)
+    for title, slots in [(_("All problems"), problems.slots), *groups]:
+        if names := [slot.name for slot in slots if slot.has_marks]:
+            total = sum(student.marks[name] or 0 for student in graded for name in names)
+            waiting = sum(name in student.waiting for student in graded for name in names)
+            rows.append([title, _out_of(round(total / len(graded), 1), slots), str(waiting)])
+    header = [_("Problem"), _("Mean so far"), _("Answers waiting")]
+    rule = _("An answer that is not marked yet counts as 0 so far.")
+    return [table(header, rows), element("p", rule if rows[0][-1] != "0" else "")]
 
 
 def _mistakes(graded: list[Student], problems: ProblemSet) -> list[str]:

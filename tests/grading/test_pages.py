@@ -83,3 +83,9 @@ def test_an_error_in_a_hidden_test_shows_its_type_and_not_its_text(marked):
     assert "KeyError\nIn cell 9, line 2: raise KeyError(x)" in page
     assert "8642" in teachers and "606" in teachers
     assert not re.search("8642|4321|101|202|606|303", page)
+
+
+def test_the_report_gives_the_mean_of_the_whole_class_so_far(marked):
+    rows = re.findall("<td>(.*?)</td><td>(.*?)</td><td>(.*?)</td>", marked.page("report"))
+    assert rows[0] == ("All problems", "4.2 / 6", "1")  # of 6, 1.5 and 5
+    assert rows[2] == ("2. Explain: why", "0.3 / 1", "1")

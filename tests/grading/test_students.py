@@ -208,4 +208,4 @@ def test_the_report_says_who_made_each_mistake(table, shared_homework):
     report = re.sub("<.*?>", "", shared_homework.page("report"))
     assert "1 of 10 summed where they should average\n1. The mean: skipper" in report
     assert "1 of 10 raised SyntaxError\n1. The mean: colon" in report and "NameError" not in report
-    assert "3. A half2.1 / 310" in report  # seven of the ten have its 3 marks
+    assert "3. A half2.1 / 30" in report  # seven of the ten have its 3 marks
