@@ -38,7 +38,7 @@ class Tags(HTMLParser):
 def test_nothing_that_is_written_can_run_or_fetch(markdown):
     page = Tags(render(markdown))
     plain = {"p", "br", "strong", "code", "pre", "table", "thead", "tbody", "tr", "th", "td"}
-    assert page.tags <= plain | {"math", "mrow", "mi", "mo", "mtext"} and page.text.strip()
+    assert page.tags <= plain | {"math", "mrow", "mi", "mo", "mtext", "mfrac"} and page.text.strip()
     assert page.attributes <= {"xmlns", "display", "class"}
 
 
@@ -80,7 +80,7 @@ def test_an_error_is_shown_whole(marked):
 
 def test_an_error_in_a_hidden_test_shows_its_type_and_not_its_text(marked):
     page, teachers = marked.page("feedback/Bo"), marked.table()["note"]["Bo"]
-    assert "KeyError\nIn cell 9, line 2: raise KeyError(x)" in page
+    assert "KeyError\nIn cell 10, line 2: raise KeyError(x)" in page
     assert "8642" in teachers and "606" in teachers
     assert not re.search("8642|4321|101|202|606|303", page)
 
