@@ -3,7 +3,6 @@
 import argparse
 import json
 from collections import defaultdict
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -270,9 +269,7 @@ def _others(files: list[File], chosen: File, reasons: dict[File, str]) -> str:
         for file in files
         if file is not chosen
     ]
-    if not names:
-        return ""
-    return f"handed in {len(files)} files; not graded: {', '.join(names[:5])}"
+    return f"handed in {len(files)} files; not graded: {', '.join(names[:5])}" if names else ""
 
 
 def _is_copy(file: File, label: str, copy: Path) -> bool:
@@ -294,13 +291,7 @@ def _stamp(problems: ProblemSet, runner: Runner) -> str:
     folder = problems.path.parent
     packages = [path.parent for path in folder.glob("*/__init__.py")]
     modules = [*folder.glob("*.py"), *(m for package in packages for m in package.rglob("*.py"))]
-    contents = [path.read_bytes() for path in [*sorted(modules), *_unfolded(runner.files)]]
+    data = [path for given in runner.files for path in [given, *sorted(given.rglob("*"))]]
+    contents = [path.read_bytes() for path in [*sorted(modules), *data] if not path.is_dir()]
     names = [file.name for file in runner.files]
     return digest(json.dumps([facts, names], sort_keys=True).encode(), *contents)
-
-
-def _unfolded(paths: Iterable[Path]) -> list[Path]:
-    files = []
-    for path in paths:
-        files += sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]
-    return files

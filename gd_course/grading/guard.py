@@ -41,7 +41,7 @@ class Guard:
     def __init__(self, rights: dict[str, int], is_teacher: Callable[[], bool]) -> None:
         self.rights = {_real(path): may for path, may in (rights | {os.devnull: WRITE}).items()}
         self.is_teacher = is_teacher
-        self.stopped: list[str] = []
+        self.stopped = ""
         self.rule = _("Grading lets a notebook use only its own folder, and start no program")
 
     def install(self) -> None:
@@ -71,7 +71,7 @@ class Guard:
             self._stop(f"{'use' if right == WRITE else 'read'} {os.fsdecode(path)}")
 
     def _stop(self, attempt: str) -> NoReturn:
-        self.stopped.append(attempt)
+        self.stopped = self.stopped or attempt
         raise PermissionError(self.rule)
 
 

@@ -31,8 +31,9 @@ def blank(solutions: NotebookNode) -> NotebookNode:
     notebook, config = deepcopy(solutions), Config(ClearSolutions={"code_stub": {"python": STUB}})
     clearing = [steps.CheckCellMetadata, steps.LockCells, steps.ClearSolutions, steps.ClearOutput]
     hiding = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
+    quiet = logging.Logger("nbgrader", logging.CRITICAL)
     for step in clearing + hiding:
-        notebook = step(config=config, log=quiet()).preprocess(notebook, {})[0]
+        notebook = step(config=config, log=quiet).preprocess(notebook, {})[0]
     with speaking(notebook.metadata.get("gd_language", "en")):
         _address_to_students(notebook)
     return notebook
@@ -49,7 +50,3 @@ def _address_to_students(notebook: NotebookNode) -> None:
         if not tests or not all("check(" in test for test in tests):
             words = words.partition("`check`")[0].rstrip()  # the rest is about its feedback
         notebook.cells.insert(1, new_markdown_cell(words, id="instructions"))
-
-
-def quiet() -> logging.Logger:
-    return logging.Logger("nbgrader", logging.CRITICAL)

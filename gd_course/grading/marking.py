@@ -28,7 +28,11 @@ class Marking:
 
     def scores(self) -> dict[Slot, float | None]:
         """All or nothing for a test, 0 for a blank, and None for what the teacher must mark."""
-        return {slot: self._score(slot) for slot in self.work.problems.slots if slot.has_marks}
+        work = self.work
+        answered = {slot.problem for slot, cells in work.written.items() if cells}
+        scores: dict[Slot, float | None] = {s: None for s in work.problems.slots if s.has_marks}
+        scores |= {slot: 0 for slot in work.written if slot.problem not in answered}
+        return scores | {t: t.points if v.passed else 0 for t, v in self.verdicts.items()}
 
     def may_be_bad_luck(self) -> bool:
         """Might another run do better, on a less busy machine or with a library installed?"""
@@ -53,12 +57,6 @@ class Marking:
         notebook.cells = [shown for cell in work.cells for shown in self._show(cell)]
         return notebook
 
-    def _score(self, slot: Slot) -> float | None:
-        if slot.is_test:
-            return slot.points if self.verdicts[slot].passed else 0
-        here = [cells for s, cells in self.work.written.items() if s.problem == slot.problem]
-        return 0 if slot.is_written and not any(here) else None
-
     def _show(self, cell: Cell) -> list[NotebookNode]:
         slot = cell.slot
         if not slot or not slot.name:
@@ -67,7 +65,8 @@ class Marking:
             graded = self._as_it_is(cell) if slot.is_code else self._written(slot)
         elif slot.is_code:
             graded = new_code_cell(slot.solved)
-            graded.outputs = self._test_outputs(slot) if slot.is_test else []
+            step = self.verdicts[slot].step if slot.is_test else None
+            graded.outputs = _outputs(step) if step else []
         else:
             graded = new_markdown_cell(slot.solved)
         graded.metadata = deepcopy(slot.cell.metadata)
@@ -87,10 +86,6 @@ class Marking:
     def _written(self, slot: Slot) -> NotebookNode:
         answer = _without_tags(self.work.answer(slot)) or slot.cell.source
         return _markdown(answer, self.work.written[slot])
-
-    def _test_outputs(self, test: Slot) -> list[NotebookNode]:
-        step = self.verdicts[test].step
-        return _outputs(step) if step else []
 
 
 def _outputs(step: Step) -> list[NotebookNode]:

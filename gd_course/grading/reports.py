@@ -170,7 +170,8 @@ def _means(graded: list[Student], problems: ProblemSet) -> list[str]:
         if names := [slot.name for slot in slots if slot.has_marks]:
             total = sum(student.marks[name] or 0 for student in graded for name in names)
             waiting = sum(name in student.waiting for student in graded for name in names)
-            rows.append([title, _out_of(round(total / len(graded), 1), slots), str(waiting)])
+            most = sum(slot.points for slot in slots)
+            rows.append([title, f"{total / len(graded):.1f} / {most:g}", str(waiting)])
     header = [_("Problem"), _("Mean so far"), _("Answers waiting")]
     rule = _("An answer that is not marked yet counts as 0 so far.")
     return [table(header, rows), element("p", rule if rows[0][-1] != "0" else "")]

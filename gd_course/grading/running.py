@@ -15,6 +15,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 from gd_course.commands import ONE_THREAD
@@ -42,8 +43,8 @@ class Step:
     outputs: list[dict] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     """The teacher's modules that the student's code tried to import."""
-    stopped: list[str] = field(default_factory=list)
-    """What the guard stopped it from doing."""
+    stopped: str = ""
+    """The first thing that the guard stopped it from doing."""
 
     @property
     def passed(self) -> bool:
@@ -158,7 +159,7 @@ class Runner:
                 copy = shutil.copytree if file.is_dir() else shutil.copy
                 copy(file, folder / file.name)
             job = {
-                "steps": [self._describe(step, after) for step, after in _with_next(steps)],
+                "steps": [self._describe(*pair) for pair in zip_longest(steps, steps[1:])],
                 "changing": sorted(work.problems.changing),
                 "imports": str(work.problems.path.resolve().parent),
                 "public": sorted(work.problems.public_modules),
@@ -197,11 +198,6 @@ class Runner:
             "show": last and is_value,
             "seconds": self.timeout + (SET_UP_SECONDS if step.kind == "set-up" else 0),
         }
-
-
-def _with_next(steps: list[Step]) -> list[tuple[Step, Step | None]]:
-    following: list[Step | None] = [*steps[1:], None]
-    return list(zip(steps, following))
 
 
 def _environment(language: str, scratch: str) -> dict[str, str]:

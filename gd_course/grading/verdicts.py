@@ -156,22 +156,18 @@ def _place(error: dict) -> str:
 
 def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) -> list[str]:
     """All that the teacher should see before trusting these marks."""
-    found = _reaching_for_answers(steps, work)
-    attempts = {s.stopped[0]: s for s in reversed(steps) if s.stopped}
-    for attempt, step in sorted(attempts.items(), key=lambda pair: steps.index(pair[1]))[:5]:
-        where = step.test.name if step.test else f"cell {step.cell.number if step.cell else 0}"
-        found.append(f"{where} was not allowed to {attempt}")
-    lost = any(not verdict.passed for verdict in verdicts.values())
+    found = _reaching_for_answers(steps, work) + _stopped_by_the_guard(steps)[:5]
+    failed = {test.problem for test, verdict in verdicts.items() if not verdict.passed}
     causes = [verdict.step for verdict in verdicts.values()]
-    errors = [step for step in troubles(steps, work) if lost or step.stopped_python]
-    errors = [step for step in errors if not step.stopped]
+    errors = [s for s in troubles(steps, work) if (failed or s.stopped_python) and not s.stopped]
     errors.sort(key=lambda step: step not in causes)
     found += [re.sub(r"\.?\nIn", " in", explain(step)) for step in errors[:3]]
     for test, verdict in verdicts.items():
         if doubt := _doubt(test, verdict, work):
             found.append(f"{test.name}: {doubt}")
-    lacking = [c.slot for c in work.cells if c.slot and not c.number and _matters(c.slot, verdicts)]
-    if lacking := [slot for slot in lacking if slot.name and not work.written.get(slot)]:
+    missing = [cell.slot for cell in work.cells if cell.slot and cell.slot.name and not cell.number]
+    lacking = [slot for slot in missing if slot.is_written or slot.problem in failed]
+    if lacking := [slot for slot in lacking if not work.written.get(slot)]:
         found.append(f"lacks the cells {', '.join(slot.name for slot in lacking)}")
     blank = [slot.name for slot, cells in work.written.items() if not cells]
     if blank and (elsewhere := ", ".join(str(cell.number) for cell in work.words_elsewhere())):
@@ -179,10 +175,12 @@ def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) ->
     return [shorten(note, 400, placeholder=" […]") for note in found]
 
 
-def _matters(missing: Slot, verdicts: dict[Slot, Verdict]) -> bool:
-    """Might a missing cell have cost a mark?"""
-    failed = [test for test, verdict in verdicts.items() if not verdict.passed]
-    return missing.is_written or any(test.problem == missing.problem for test in failed)
+def _stopped_by_the_guard(steps: list[Step]) -> list[str]:
+    places: dict[str, str] = {}
+    for step in (step for step in steps if step.stopped):
+        cell = f"cell {step.cell.number}" if step.cell else ""
+        places.setdefault(step.stopped, step.test.name if step.test else cell)
+    return [f"{place} was not allowed to {attempt}" for attempt, place in places.items()]
 
 
 def _doubt(test: Slot, verdict: Verdict, work: Submission) -> str:

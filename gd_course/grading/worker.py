@@ -138,7 +138,7 @@ class Session:
         Displays.shown.clear()
         Displays.checks.clear()
         self.modules.refused.clear()
-        self.guard.stopped.clear()
+        self.guard.stopped = ""
         with redirect_stdout(screen := Screen()), redirect_stderr(screen):
             error = self._test(step) if step["kind"] == "test" else self._execute(step)
             if step["last"]:
@@ -152,7 +152,7 @@ class Session:
             "outputs": printed + Displays.shown,
             "check": Displays.checks[0] if Displays.checks else None,
             "refused": self.modules.refused,
-            "stopped": self.guard.stopped[:1],
+            "stopped": self.guard.stopped,
         }
 
     def _test(self, step: dict) -> dict | None:

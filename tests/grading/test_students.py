@@ -185,7 +185,7 @@ def test_students_get_the_hint_but_nothing_hidden(table, shared_homework):
     assert [secret for secret in hidden if secret in feedback + handout] == []
 
 
-def test_feedback_is_by_problem_and_in_the_students_language(table, shared_homework):
+def test_feedback_is_by_problem(table, shared_homework):
     titles = re.findall("<h2>(.*) <span>(.*)</span>", shared_homework.page("feedback/colon"))
     assert titles == [
         ("1. The mean", "0 / 2"),
@@ -193,6 +193,10 @@ def test_feedback_is_by_problem_and_in_the_students_language(table, shared_homew
         ("3. A half", "3 / 3"),
     ]
     assert "Total: 3 / 6" in shared_homework.page("feedback/colon")
+
+
+@pytest.mark.chinese
+def test_feedback_is_in_the_students_language(table, shared_homework):
     chinese = shared_homework.page("feedback/李明")
     assert re.search("mean: [一-鿿]", chinese) and "&lt;script&gt;" in chinese
 

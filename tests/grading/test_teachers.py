@@ -173,7 +173,10 @@ def test_a_folder_of_other_things_and_broken_solutions_are_refused(homework, cap
     assert "cannot use" in refusal(homework, capsys)
 
 
-@pytest.mark.parametrize("language, title", [("en", "(solutions)"), ("zh", "（参考解答）")])
+@pytest.mark.parametrize(
+    "language, title",
+    [("en", "(solutions)"), pytest.param("zh", "（参考解答）", marks=pytest.mark.chinese)],
+)
 def test_the_handout_promises_feedback_from_check_only_if_it_shows_it(homework, language, title):
     with homework.editing() as solutions:
         solutions.write(title=f"# Week 1 {title}").notebook.metadata.gd_language = language
