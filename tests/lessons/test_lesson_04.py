@@ -41,3 +41,15 @@ def test_scikit_learn_agrees_at_other_strengths(lesson, strength):
     names = softmax.run(*MODEL, "rates = [", "learning_rate = ", "strength, flower =")
     ours = names["softmax"](names["X"] @ names["ours"].theta)
     assert np.allclose(ours, names["theirs"].predict_proba(names["petals"]), atol=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[90, 120]", "[150, 150]", "both need some flowers"),
+        ("strength, flower = 0.1", "strength, flower = 0", "strength above 0"),
+    ],
+)
+def test_a_setting_that_cannot_work_is_refused_in_words(lesson, old, new, message):
+    with pytest.raises(RuntimeError, match=message):
+        edited(lesson, old, new).run(*MODEL, "strength, flower =")

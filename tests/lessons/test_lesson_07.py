@@ -32,3 +32,20 @@ def test_each_fix_cures_its_patient_just_as_it_is_written(lesson, patient, fixed
         cell.source = cell.source.replace(old, new) if fixed else cell.source
     names = clinic.run("def train", "load_wine(", *(cell.source for cell in ward))
     assert eval(HEALTHY[patient], names | {"plt": plt}) == fixed
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("old", "new", "also", "message"),
+    [
+        ("rate=0.04", "rate=0.4", [], "diverged"),
+        ("rate=1e-7", "rate=1.5", [], "diverged"),  # half of patient 4's fix
+        ("m, zeros = 1000", "m, zeros = 2000", [], "no examples"),
+        ("default_rng(0), 100", "default_rng(0), 25", ["def study"], "no examples"),
+    ],
+)
+def test_a_changed_number_never_ends_in_nan(lesson, old, new, also, message):
+    clinic = lesson("07")
+    clinic.cell(old).source = clinic.cell(old).source.replace(old, new)
+    with pytest.raises(RuntimeError, match=message):
+        clinic.run("def train", "load_wine(", new, *also)

@@ -69,3 +69,9 @@ def test_the_helper_has_the_lessons_names_and_its_public_ones_do_not_clash(engin
     ours = "Node add multiply matmul total exponential logarithm unbroadcast backward".split()
     assert {*ours, "reverse_topological_order"} <= engine.names.keys() & vars(autodiff).keys()
     assert not engine.names.keys() & set(autodiff.__all__)
+
+
+def test_a_learning_rate_that_is_too_high_is_reported(engine):
+    names = engine.run("def trajectory")
+    with pytest.raises(RuntimeError, match="diverged at a learning rate of 100"):
+        names["trajectory"](names["backward"], learning_rate=100)
