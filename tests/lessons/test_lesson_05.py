@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from helpers import descend, split_rows, widgets
+from helpers import descend, numerical_gradient, split_rows, widgets
 
 pytestmark = pytest.mark.ci
 DIGITS = "digit_images()", "def deal_digits", "def fit_digits", "long_run =", "early_stop("
@@ -36,8 +36,38 @@ def test_the_strengths_may_be_made_stronger(lesson):
 @pytest.mark.parametrize("patience", [1, 7, 5000])
 def test_our_early_stopping_agrees_at_any_patience(lesson, capsys, patience):
     edited(lesson, "patience = ", str(patience)).run(*DIGITS)
-    ours, theirs = re.findall(r"\(\d+, \d+\)", capsys.readouterr().out)
+    printed = capsys.readouterr().out
+    ours, theirs = re.findall(r"\(\d+, \d+\)", printed)
     assert ours == theirs
+    assert ("early stopping" in printed) == (patience < 1000)  # said only of a run that did stop
+
+
+def test_too_many_examples_leave_nothing_to_test_on(lesson):
+    with pytest.raises(RuntimeError, match="left for testing"):
+        edited(lesson, "m, noise, seed = ", "1000, 0.3, 0").run(*DIGITS)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_the_climb_comes_from_the_wrong_labels(lesson, seed):
+    def climb(noise):
+        regularisation = edited(lesson, "m, noise, seed = ", f"100, {noise}, {seed}")
+        losses = regularisation.run(*DIGITS[:-1])["long_run"].validation_losses
+        return losses[-1] - losses.min()
+
+    assert climb(0) < 0.02 and climb(0.3) > 0.2
+
+
+@pytest.mark.parametrize("settings", ["[2, 2], 0.5", "[-8, 5], 3", "[1, -1], 0.1"])
+def test_the_picture_of_l2_follows_its_settings(lesson, settings):
+    minimum, strength = settings.rsplit(", ", 1)
+    changed = f"np.array({minimum}), np.array([3, 0.3]), {strength}"
+    regularisation = edited(lesson, "old_minimum, curvature, toy_strength = ", changed)
+    names = regularisation.run("digit_images()", "def toy_loss", "surfaces = ")
+    old, new, ax = names["old_minimum"], names["new_minimum"], names["ax"]
+    assert np.allclose(numerical_gradient(names["surfaces"]["loss + penalty"], new), 0, atol=1e-6)
+    assert 0 < new[1] / old[1] < new[0] / old[0] < 1  # the weight that matters less shrinks more
+    for first, second in [old, new, (0, 0)]:
+        assert ax.viewLim.contains(first, second)
 
 
 @pytest.mark.parametrize(("settings", "l2_helps"), [("100, 0.3, 11", True), ("60, 0.4, 30", False)])
