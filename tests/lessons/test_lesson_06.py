@@ -2,16 +2,25 @@
 
 import re
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 from helpers import Momentum, descend, half_mse, half_mse_gradient, widgets
 
 pytestmark = pytest.mark.ci
+START = "initial, minimum ="
+
+
+def edited(lesson, old, new):
+    optimisers = lesson("06")
+    (cell,) = [c for c in optimisers.notebook.cells if c.cell_type == "code" and old in c.source]
+    cell.source = cell.source.replace(old, new)
+    return optimisers
 
 
 def test_the_momentum_slider(lesson):
-    names = lesson("06").run("initial, window =")
+    names = lesson("06").run(START)
     problem = names["problem"]
     rates = eval(re.search(r"rates = (.*)", lesson("06").cell("widgets.momentum").source)[1])
     explorer = widgets.momentum(
@@ -35,7 +44,7 @@ def test_oscillations_shrink_by_the_root_of_beta_whatever_the_rate(rate, beta):
 
 
 def test_polyaks_values_win_only_in_the_long_run(lesson):
-    names = lesson("06").run("initial, window =", "beta = 0.6", "def momentum", "def polyak")
+    names = lesson("06").run(START, "beta = 0.6", "def momentum", "def polyak")
     needed, polyak = names["updates_needed"], names["polyak"](1000)
     assert needed(1000, 0.003, 0.9) < needed(1000, *polyak)
     for rate, beta in [(0.003, 0.9), (0.0037, 0.9), (0.003, 0.89), (0.002, 0.92), (0.0035, 0.85)]:
@@ -54,20 +63,59 @@ def test_polyaks_values_win_only_in_the_long_run(lesson):
     ],
 )
 def test_descend_agrees_after_a_setting_is_changed(lesson, capsys, old, new):
-    optimisers = lesson("06")
-    (cell,) = [c for c in optimisers.notebook.cells if c.cell_type == "code" and old in c.source]
-    cell.source = cell.source.replace(old, new)
-    optimisers.run("initial, window =", "def momentum", "descend agrees")
+    optimisers = edited(lesson, old, new)
+    optimisers.run(START, "def momentum", "heavy = ", "def nesterov", "descend agrees")
     assert capsys.readouterr().out == "descend agrees: True\n" * 3
 
 
 @pytest.mark.parametrize("tilt", [0.2, 0.5, 0.8])
 def test_only_momentum_crosses_the_hill(lesson, tilt):
-    optimisers = lesson("06")
-    cell = optimisers.cell("tilt = ")
-    cell.source = cell.source.replace("tilt = 0.5", f"tilt = {tilt}")
-    names = optimisers.run("initial, window =", "tilt = ", "places = ", "def roll")
+    optimisers = edited(lesson, "tilt = 0.5", f"tilt = {tilt}")
+    names = optimisers.run(START, "tilt = ", "places = ", "def roll")
     left, hill, right = np.sort(np.roots([1, 0, -2, tilt]))
     own_side = np.where(names["places"] < hill, left, right)
     assert np.allclose(names["endings"]["plain"], own_side, atol=1e-3)
     assert not np.allclose(names["endings"]["momentum"], own_side, atol=1)
+
+
+@pytest.mark.parametrize("rate", [0.02, 0.2, 1.2, 2.3])
+@pytest.mark.parametrize("beta", [0, 0.2, 0.5])
+def test_the_larger_root_is_the_factor_of_a_real_run(lesson, rate, beta):
+    before, theta, sizes = 1, 1, []
+    for _ in range(300):
+        before, theta = theta, theta + beta * (theta - before) - rate * theta
+        sizes.append(abs(theta))
+    measured = (max(sizes[250:]) / max(sizes[50:100])) ** (1 / 200)
+    optimisers = lesson("06")
+    cell = optimisers.cell("def convergence_factor")
+    cell.source = cell.source.split("products =")[0]
+    factor = optimisers.run(START, cell.source)["convergence_factor"]
+    assert factor(rate, beta) == pytest.approx(measured, rel=0.02)
+
+
+@pytest.mark.parametrize("start", ["[30.0, -20.0]", "[0.0, 0.0]"])
+def test_every_map_holds_its_minimum_and_its_paths_from_any_start(lesson, start):
+    plt.close("all")
+    runs = "beta = 0.6", "def momentum", "heavy = ", "def nesterov", "descend agrees"
+    maps = "plain updates", '"momentum": rolling', "behind = ", "initial_points = "
+    names = edited(lesson, "[8.0, 6.0]", start).run(START, *runs, *maps)
+    axes = [ax for number in plt.get_fignums() for ax in plt.figure(number).axes]
+    assert len(axes) == 6
+    for ax in axes:
+        points = np.vstack([names["minimum"], *(line.get_xydata() for line in ax.lines)])
+        assert all(ax.viewLim.contains(*point) for point in points)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cells", "message"),
+    [
+        ("rate: float = 0.02", "rate: float = 0.5", ["tilt = ", "places = "], "diverged"),
+        ("rate: float = 0.02", "rate: float = 0", ["tilt = ", "places = "], "not converged"),
+        ("100_000", "100", ["beta = 0.6", "def momentum", "kappas, popular"], "not converged"),
+        ("[10, 100, 1000]", "[0, 100]", [], "never below 1"),
+        ("rng.normal(0, 2, m)", "rng.normal(0, 0, m)", ["covariance = ", "eigh("], "no width"),
+    ],
+)
+def test_a_run_that_fails_says_why(lesson, old, new, cells, message):
+    with pytest.raises(RuntimeError, match=message):
+        edited(lesson, old, new).run(START, new, *cells)
