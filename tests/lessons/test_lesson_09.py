@@ -1,10 +1,21 @@
 """What lesson 09 says must hold for other settings too."""
 
+import re
+
 import numpy as np
 import pytest
 
 pytestmark = pytest.mark.ci
 BASICS = "def sample", "def powers", "def design_matrix", "stable_rate(Z)", "def fit"
+FOLDS = "def random_sample", "def least_squares", "def cross_validate", "KFold("
+CHOOSING = *BASICS, *FOLDS, "np.zeros((3,", "summarise("
+
+
+def edited(lesson, changes):
+    curves = lesson("09")
+    for old, new in changes.items():
+        curves.cell(old).source = curves.cell(old).source.replace(old, new)
+    return curves
 
 
 def test_lesson_09s_slider(lesson):
@@ -19,12 +30,9 @@ def test_lesson_09s_slider(lesson):
 
 @pytest.mark.parametrize("m", [14, 25])
 def test_bias_and_variance_add_up_for_any_number_of_examples(lesson, monkeypatch, m):
-    curves = lesson("09")
-    first = curves.cell("def sample")
-    first.source = first.source.replace("m = 14", f"m = {m}")
-    names = curves.run("def sample", "def powers", "def fit", "def show_fits")
-    names["grid"] = grid = np.linspace(-1, 1, 50)
-    exec("from helpers import LinearRegressor", names)
+    curves = edited(lesson, {"m = 14": f"m = {m}"})
+    names = curves.run(*BASICS, "degrees, grid =", "def many_fits", "def show_fits")
+    grid = names["grid"]
     titles = []
     monkeypatch.setattr(names["plots"], "bundle", lambda *drawn: titles.append(drawn[4]))
     names["show_fits"](4, 0, None)
@@ -36,12 +44,48 @@ def test_bias_and_variance_add_up_for_any_number_of_examples(lesson, monkeypatch
     assert float(titles[0].split()[-1]) == pytest.approx(variance, rel=0.25)
 
 
-def test_cross_validation_follows_a_test_error_that_turns_up_on_other_seeds(lesson):
-    curves = lesson("09")
-    trial = curves.cell("np.zeros((3,")
-    trial.source = trial.source.replace("range(100)", "range(100, 200)")
-    names = curves.run(*BASICS, "def random_sample", "def cross_validate", "np.zeros((3,")
+def test_cross_validation_follows_the_test_error_on_other_seeds_with_any_folds(lesson, capsys):
+    names = edited(lesson, {"range(100)": "range(100, 200)"}).run(*CHOOSING)
     estimate, test = (np.median(names[name], axis=0) for name in ["cv_errors", "test_errors"])
     assert min(test[0], test[-1]) > 1.3 * test.min()
-    assert np.all(estimate / test > 0.9) and np.all(estimate / test < 1.7)
+    assert np.all(estimate / test > 0.9) and estimate[-1] > 1.5 * test[-1]
     assert test[estimate.argmin()] < 1.05 * test.min()
+    few, many = map(float, re.findall(r"folds +median ([\d.]+)", capsys.readouterr().out))
+    assert few == pytest.approx(many, rel=0.1)
+
+
+def test_extrapolation_is_what_makes_cross_validation_pessimistic(lesson):
+    names = lesson("09").run(*BASICS, "def random_sample", "def least_squares")
+    everywhere, inside = [], []
+    for seed in range(60):
+        x, y = names["random_sample"](seed)
+        errors, within = np.zeros(len(x)), np.zeros(len(x), bool)
+        for fold in np.array_split(range(len(x)), 10):
+            others = np.delete(x, fold)
+            model = names["least_squares"](others, np.delete(y, fold), 11)
+            errors[fold] = (model(x[fold]) - y[fold]) ** 2
+            within[fold] = (others.min() < x[fold]) & (x[fold] < others.max())
+        everywhere.append(errors.mean())
+        inside.append(errors[within].mean())
+    assert np.median(everywhere) > 1.5 * np.median(inside)
+
+
+@pytest.mark.filterwarnings("error")
+def test_cross_validation_works_with_14_examples(lesson, capsys):
+    changes = {"size: int = 40": "size: int = 14", "range(100)": "range(10)"}
+    names = edited(lesson, changes).run(*CHOOSING)
+    assert np.all(np.isfinite(names["cv_errors"])) and names["candidates"].max() == 7
+    assert "chosen with 7 folds" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"folds = 10": "folds = 1"}, "from 2 to 40 folds"),
+        ({"size: int = 40": "size: int = 8"}, "from 2 to 8 folds"),
+        ({"size: int = 40": "size: int = 14", "folds = 10": "folds = 2"}, "Degree 7 needs more"),
+    ],
+)
+def test_folds_that_cannot_work_are_refused_in_words(lesson, changes, message):
+    with pytest.raises(RuntimeError, match=message):
+        edited(lesson, changes).run(*CHOOSING)
