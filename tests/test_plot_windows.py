@@ -78,3 +78,9 @@ def test_a_run_without_validation_losses_is_refused():
     run = descend(half_mse, half_mse_gradient, [0, 0], X, y, learning_rate=0.001, max_epochs=2)
     with pytest.raises(ValueError, match="no validation losses"):
         plots.validation(run)
+
+
+def test_rounding_error_does_not_make_a_level_curve_jagged():
+    zigzag = np.arange(100) % 2
+    plots.curves({"first": zigzag, "level": 1 + 1e-14 * zigzag, "jagged": 1 + zigzag}, "x", "y")
+    assert [line.get_linestyle() for line in plt.gca().lines] == ["-", "--", "-"]

@@ -98,7 +98,8 @@ def arrows(
 ) -> None:
     """Add an arrow from each tail, or from one shared tail, in the units of the axes."""
     starts, sizes = np.broadcast_arrays(np.atleast_2d(tails), np.atleast_2d(vectors))
-    style: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1, "width": 0.007}
+    style: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1}
+    style |= {"units": "inches", "width": 0.035}  # as thick in a small panel as in a large one
     ax.quiver(*starts.T, *sizes.T, color=COLOURS[colour], label=text(label), zorder=5, **style)
     legend(ax)
 

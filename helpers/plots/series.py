@@ -94,8 +94,8 @@ def histograms(groups: Mapping[str, ArrayLike], xlabel: str, bins: ArrayLike | i
 
 def _curve(ax: Axes, x: ArrayLike | None, values: ArrayLike, log: str, style: dict) -> None:
     y = np.asarray(values, float)
-    reversals = np.sum((y[2:] > y[1:-1]) != (y[1:-1] > y[:-2]))
-    if reversals > 30:  # too jagged for dashes
+    rising = (y[1:] > y[:-1]) & ~np.isclose(y[1:], y[:-1], atol=0)  # by more than rounding error
+    if np.sum(rising[1:] != rising[:-1]) > 30:  # too jagged for dashes
         style.update(linewidth=1.2, linestyle="-")
     marker = "o" if len(y) < 15 else ""
     line(ax, np.arange(len(y)) if x is None else x, y, log, marker=marker, **style)
