@@ -5,6 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 import scipy.optimize
+from scipy.special import expit
+from sklearn.metrics import log_loss
 
 from helpers import add_bias, numerical_gradient
 
@@ -16,8 +18,10 @@ GRID = np.linspace(-30, 30, 6001)
 @pytest.fixture
 def names(lesson):
     """The lesson's data and functions, without its pictures."""
-    functions = "toy( toy_slope( loss( hessian( two_dips( smoothness( minimum( backtrack( race("
-    return lesson("13").run("load_iris()", *(f"def {name}" for name in functions.split()))
+    functions = "toy( toy_slope( loss( hessian( smoothness( minimum("
+    return lesson("13").run(
+        "import numpy", "load_iris()", *(f"def {name}" for name in functions.split())
+    )
 
 
 class Problem:
@@ -32,7 +36,7 @@ class Problem:
         labels = rng.integers(2, size=20)
         self.y = y = np.append(labels, 1 - labels[:n])
         self.J = lambda theta: names["loss"](theta, X, y, l2)
-        self.g = lambda theta, rows=slice(None): names["gradient"](theta, X[rows], y[rows], l2)
+        self.g = lambda theta: names["gradient"](theta, X, y, l2)
         self.H = lambda theta: names["hessian"](theta, X, l2)
         self.L, self.mu = names["smoothness"](X, l2), l2
         self.best = scipy.optimize.minimize(self.J, np.zeros(n), jac=self.g, tol=1e-12).x
@@ -92,84 +96,59 @@ def test_the_rates_of_convergence_and_each_step_of_their_proofs(problems):
                 assert smallest <= 2 * p.L * p.J(start) / k
 
 
-@pytest.mark.parametrize("size", [1, 2])
-def test_the_expectations_over_every_possible_batch(problems, size):
-    for p in problems[:9]:
-        (theta,), examples = p.points(1), range(len(p.y))
-        g = p.g(theta)
-        variance = np.mean([np.sum((p.g(theta, [i]) - g) ** 2) for i in examples]) / size
-        batches = np.array([p.g(theta, list(rows)) for rows in product(examples, repeat=size)])
-        assert batches.mean(axis=0) == pytest.approx(g)  # (10)
-        assert np.mean(np.sum((batches - g) ** 2, axis=1)) == pytest.approx(variance)
-        for rate in np.array([0.1, 1, 3]) / p.L:
-            gain, harm = rate * (1 - p.L * rate / 2) * g @ g, p.L * rate**2 * variance / 2
-            assert np.mean([p.J(theta - rate * b) for b in batches]) <= p.J(theta) - gain + harm
+def test_the_loss_is_scikit_learns_and_its_minimum_has_no_gradient(names):
+    X, y = names["X"], names["y"]
+    for theta in np.random.default_rng(0).normal(size=(5, 5)):
+        assert names["loss"](theta, X, y, 0) == pytest.approx(log_loss(y, expit(X @ theta)))
+    for l2 in [0, 0.001, 0.01, 1]:
+        assert np.abs(names["gradient"](names["minimum"](l2), X, y, l2)).max() < 1e-8
 
 
-def test_backtracking_keeps_its_promises(names, problems):
-    for p in (p for p in problems if p.mu == names["alpha"]):
-        names.update(X=p.X, y=p.y)
-        for theta, first in product(p.points(), np.array([1, 3.7, 100]) / p.L):
-            rate = names["backtrack"](theta, first)
-            assert rate > 1 / (2 * p.L)
-            assert p.excess(theta - rate * p.g(theta)) <= (1 - p.mu / (2 * p.L)) * p.excess(theta)
-
-
-def test_the_toys_constants_and_newtons_bound_on_both_sides(names):
+def test_the_toys_derivatives_and_constants(names):
     slope, curvature = names["toy_slope"](GRID), names["toy_curvature"](GRID)
     assert slope[1:-1] == pytest.approx(np.gradient(names["toy"](GRID), GRID)[1:-1], abs=1e-4)
     assert curvature == pytest.approx(np.gradient(slope, GRID), abs=1e-4)
     assert (curvature.min(), curvature.max()) == pytest.approx((0.1, 0.35))
-    assert np.abs(np.gradient(curvature, GRID)).max() < 0.1
-    error = GRID - scipy.optimize.brentq(names["toy_slope"], 0, 5)
-    assert np.all(np.abs(error - slope / curvature) <= 0.1 / (2 * 0.1) * error**2)  # (12)
 
 
 def test_every_position_of_the_explorer(lesson):
-    names = lesson("13").run("def toy(", "def toy_slope(", "def one_update(", "widgets.curves(")
-    broken, rises = set(), set()
-    for theta, c in product(*names["choices"].values()):
-        _, (left, right) = names["one_update"](theta, c)
+    cells = "import numpy", "def toy(", "def toy_slope(", "heights =", "toy_mu, toy_L ="
+    names = lesson("13").run(*cells, "one_update")
+    broken, frame = set(), names["frames"][0]
+    for theta, share in product(*names["choices"].values()):
+        _, (left, right) = names["one_update"](theta, share)
         new, height = left["after"]
-        if height > names["parabola"](new, theta, c):
-            broken.add((theta, c))
-        if height > left["before"][1]:
-            rises.add((theta, c))
-        assert c < 0.35 or right["parabola − loss"][1].min() > -ROUNDING
-    positions = names["choices"]["c"]
-    assert max(c for _, c in broken) < 0.35
-    assert {c for theta, c in broken if theta == 0} == {c for c in positions if c < 0.35}
-    assert {c for theta, c in rises if theta == 0} == set(positions[:2])
-    assert {c for theta, c in broken if theta == 6} == {c for c in positions if c < 0.15}
+        if height > names["parabola"](new, theta, share * names["toy_L"]):
+            broken.add((theta, share))
+        assert share < 1 or right["parabola − loss"][1].min() > -ROUNDING
+        assert frame["xlim"][0] < new < frame["xlim"][1] and height < frame["ylim"][1]
+    positions = names["choices"]["c_over_L"]
+    assert max(share for _, share in broken) < 1
+    assert {share for theta, share in broken if theta == 0} == {s for s in positions if s < 1}
+    assert {share for theta, share in broken if theta == 6} == {positions[0]}
 
 
 @pytest.mark.parametrize("seed", range(1, 4))
-def test_the_predictions_hold_from_other_starts(names, seed):
-    X, y, alpha = names["X"], names["y"], names["alpha"]
-    lowest = names["loss"](names["minimum"](alpha), X, y)
+def test_other_starts_also_need_far_fewer_updates_than_the_bound(names, seed):
     for theta in 3 * np.random.default_rng(seed).normal(size=(5, 5)):
-        fixed = names["excess"](theta, alpha, 400)
-        assert fixed[-1] < 1e-6 * fixed[0]  # the bound asks for over 1,000 updates
-        for _ in range(15):
-            theta = theta - names["backtrack"](theta) * names["gradient"](theta, X, y)
-        assert names["loss"](theta, X, y) - lowest < fixed[15]
+        excess = names["excess"](theta, names["alpha"], 400)
+        assert excess[-1] < 1e-6 * excess[0]  # the bound asks for over 1,000 updates
 
 
-def test_newton_needs_9_updates_and_descent_more_than_300_000(names):
-    raw, L = names["raw"], names["smoothness"](names["raw"], 0)
-    newton = names["race"](lambda theta, g: np.linalg.solve(names["hessian"](theta, raw, 0), g))
-    assert len(newton) - 1 == 9
-    assert names["race"](lambda theta, g: g / L, most=300_000).min() > 1e-5
+def test_the_label_follows_the_learning_rate(lesson):
+    course = lesson("13")
+    cell = course.cell("run_rate = 1 / L")
+    cell.source = cell.source.replace("1 / L", "30 / L")
+    cells = "import numpy", "def toy(", "load_iris()", "def loss(", "def hessian("
+    names = course.run(*cells, "def smoothness(", "run_rate")
+    assert names["right"].get_xlabel() == "updates at learning rate 30/L"
 
 
-def test_the_saddle_attracts_newtons_method_from_all_around_it(lesson):
-    names = lesson("13").run("def toy(", "def two_dips(", "def surface(")
-    gradient, hessian = names["surface_gradient"], names["surface_hessian"]
-    for start in np.random.default_rng(0).uniform([-0.5, -2], [0.6, 2], (20, 2)):
-        assert gradient(start) == pytest.approx(numerical_gradient(names["surface"], start))
-        plain = newton = start
-        for _ in range(200):
-            plain = plain - 0.15 * gradient(plain)
-            newton = newton - np.linalg.solve(hessian(newton), gradient(newton))
-        assert np.abs([gradient(plain), gradient(newton)]).max() < 1e-6
-        assert np.linalg.det(hessian(newton)) < 0 < np.linalg.det(hessian(plain))
+def test_with_no_penalty_nothing_is_promised_and_the_runs_say_that_they_are_unfinished(
+    lesson, names, capsys
+):
+    course = lesson("13")
+    course.names = names | {"alpha": 0, "mu": 0}
+    course.run("target = ", "limit = ", "unfinished.all()")
+    printed = capsys.readouterr().out
+    assert "only if mu" in printed and "has not reached the target" in printed

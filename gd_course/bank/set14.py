@@ -1,0 +1,204 @@
+"""Problem set 14: the noise floor, line search and Newton's method."""
+
+import numpy as np
+
+from gd_course.bank.common import short_numbers
+from gd_course.checking.declaration import Exercise, Mistake
+from helpers._checks import Array
+from helpers.data import add_bias
+from helpers.models import half_mse, half_mse_gradient
+
+numbers = short_numbers(seed=14)
+
+
+def rate_for_floor(mu: float, L: float, variance: float, size: int, floor: float) -> float:
+    return min(2 * mu * size * floor / (L * variance), 1 / L)
+
+
+RATE_FOR_FLOOR = Exercise(
+    "rate_for_floor",
+    rate_for_floor,
+    [
+        {"mu": 0.5, "L": 4.0, "variance": 3.0, "size": 5, "floor": 0.01},
+        {"mu": 2.0, "L": 7.0, "variance": 0.6, "size": 1, "floor": 0.002},
+        {"mu": 0.3, "L": 2.5, "variance": 1.5, "size": 64, "floor": 0.2},
+        {"mu": 0.01, "L": 0.75, "variance": 5.0, "size": 16, "floor": 0.03},
+    ],
+    [
+        Mistake(
+            lambda mu, L, variance, size, floor: 2 * mu * size * floor / (L * variance),
+            "right, until the floor is easy to reach. For which learning rates does (5) hold?",
+            name="went beyond the theorem's largest learning rate",
+        ),
+    ],
+)
+
+
+def first_rate_below(theta: Array, d: Array, X: Array, y: Array, slope: float) -> float:
+    """The first of 1, 1/2, 1/4, ... at which the loss is not above a line with this slope."""
+    rate = 1.0
+    while half_mse(theta + rate * d, X, y) > half_mse(theta, X, y) + rate * slope:
+        rate = rate / 2
+    return rate
+
+
+def armijo_rate(theta: Array, d: Array, X: Array, y: Array, share: float) -> float:
+    slope = float(half_mse_gradient(theta, X, y) @ d)
+    return first_rate_below(theta, d, X, y, share * slope)
+
+
+def armijo_with_the_lessons_slope(
+    theta: Array, d: Array, X: Array, y: Array, share: float
+) -> float:
+    g = half_mse_gradient(theta, X, y)
+    return first_rate_below(theta, d, X, y, -share * float(g @ g))
+
+
+def search_case(m: int, n: int, length: float, share: float) -> dict:
+    """A direction that points downhill, but is not that of the gradient."""
+    theta, X, y = numbers(n), add_bias(numbers(m, n - 1)), numbers(m)
+    d = -length * np.sign(half_mse_gradient(theta, X, y)) * np.arange(1, n + 1)
+    return {"theta": theta, "d": d, "X": X, "y": y, "share": share}
+
+
+ARMIJO_RATE = Exercise(
+    "armijo_rate",
+    armijo_rate,
+    [
+        search_case(m, n, length, share)
+        for m, n, length, share in [
+            (3, 2, 4.0, 0.8),
+            (4, 2, 30.0, 0.9),
+            (5, 3, 7.0, 0.1),
+            (4, 3, 0.01, 0.5),
+            (7, 4, 50.0, 0.7),
+            (6, 2, 0.02, 0.3),
+            (137, 5, 900.0, 0.95),
+        ]
+    ],
+    [
+        Mistake(
+            lambda t, d, X, y, share: first_rate_below(t, d, X, y, 0),
+            "you accept any fall in the loss. How large a fall does the Armijo condition ask for?",
+            name="accepted any fall",
+        ),
+        Mistake(
+            lambda t, d, X, y, share: armijo_rate(t, d, X, y, -share),
+            "your test lets the loss rise. The slope `g @ d` is already negative, so should you "
+            "add that term or subtract it?",
+            name="let the loss rise",
+        ),
+        Mistake(
+            lambda t, d, X, y, share: armijo_rate(t, d, X, y, 0.5),
+            "you ask for half of the predicted fall, as the lesson did. Use `share`.",
+            name="kept the lesson's share of one half",
+        ),
+        Mistake(
+            lambda t, d, X, y, share: armijo_rate(t, -half_mse_gradient(t, X, y), X, y, share),
+            "you search along the negative gradient, as the lesson did. Search along `d`.",
+            name="searched along the gradient",
+        ),
+        Mistake(
+            armijo_with_the_lessons_slope,
+            "you predict the fall from `g @ g`, which suits only a step along the negative "
+            "gradient. What is the slope along `d`?",
+            name="used the slope along the gradient",
+        ),
+        Mistake(
+            lambda t, d, X, y, share: 1e-16,
+            "no trial passes until the step is too small to change anything. Does `eta` appear on "
+            "both sides of your test? And do you add `d`, which already points downhill?",
+            sign=lambda got, want: got < 1e-12,
+            name="wrote a test that no step passes",
+        ),
+        Mistake(
+            lambda t, d, X, y, share: 1.0,
+            "you accept the whole step, although it fails the test. Should the loop go on while "
+            "the condition holds, or while it does not?",
+            sign=lambda got, want: got == 1,
+            name="accepted a step that fails the test",
+        ),
+        Mistake(
+            lambda t, d, X, y, share: max(armijo_rate(t, d, X, y, share), 0.5),
+            "you halve the learning rate only once. Is that `if` meant to be a `while`?",
+            name="halved only once",
+        ),
+        Mistake(
+            lambda t, d, X, y, share: min(armijo_rate(t, d, X, y, share), 0.5),
+            "right, until the whole step is good enough. Test the learning rate 1 before you "
+            "halve it.",
+            name="never tried the whole step",
+        ),
+    ],
+)
+
+
+def poisson_gradient(theta: Array, X: Array, y: Array) -> Array:
+    return X.T @ (np.exp(X @ theta) - y) / len(y)
+
+
+def weighted_hessian(X: Array, weights: Array) -> Array:
+    return (X.T * weights) @ X / len(X)
+
+
+def poisson_hessian(theta: Array, X: Array) -> Array:
+    return weighted_hessian(X, np.exp(X @ theta))
+
+
+def step_with(H: Array, theta: Array, X: Array, y: Array) -> Array:
+    return theta - np.linalg.solve(H, poisson_gradient(theta, X, y))
+
+
+def poisson_newton_step(theta: Array, X: Array, y: Array) -> Array:
+    return step_with(poisson_hessian(theta, X), theta, X, y)
+
+
+POISSON_NEWTON_STEP = Exercise(
+    "poisson_newton_step",
+    poisson_newton_step,
+    [
+        {"theta": numbers(n) / 10, "X": add_bias(numbers(m, n - 1)), "y": abs(numbers(m)).round()}
+        for m, n in [(3, 2), (4, 1), (7, 3), (137, 5)]
+    ],
+    [
+        Mistake(
+            lambda t, X, y: step_with(X.T @ X / len(X), t, X, y),
+            "you use the Hessian of linear regression. Differentiate the prediction too: each "
+            "example gets a factor of its own.",
+            name="used the Hessian of linear regression",
+        ),
+        Mistake(
+            lambda t, X, y: step_with(poisson_hessian(t, X) - poisson_hessian(2 * t, X), t, X, y),
+            "your factor p(1 - p) is the derivative of the sigmoid. What is the derivative of exp?",
+            name="used the derivative of the sigmoid",
+        ),
+        Mistake(
+            lambda t, X, y: step_with(np.diag(np.diag(poisson_hessian(t, X))), t, X, y),
+            "you use only the diagonal of the Hessian. Solve with the whole matrix.",
+            name="used only the diagonal of the Hessian",
+        ),
+        Mistake(
+            lambda t, X, y: t - poisson_hessian(t, X) @ poisson_gradient(t, X, y),
+            "you multiply the gradient by the Hessian. A sharper curvature should give a shorter "
+            "step: look up `np.linalg.solve`.",
+            name="multiplied by the Hessian",
+        ),
+        Mistake(
+            lambda t, X, y: step_with(len(X) * poisson_hessian(t, X), t, X, y),
+            "your step is {X.shape[0]} times too short. The gradient is a mean over the examples: "
+            "is the Hessian one too?",
+            name="summed the Hessian but averaged the gradient",
+        ),
+        Mistake(
+            lambda t, X, y: step_with(poisson_hessian(t, X) / len(X), t, X, y),
+            "your step is {X.shape[0]} times too long. The Hessian is a mean over the examples: "
+            "is the gradient one too?",
+            name="summed the gradient but averaged the Hessian",
+        ),
+        Mistake(
+            lambda t, X, y: step_with(-poisson_hessian(t, X), t, X, y),
+            "your step has the right length, but goes uphill. Newton's step solves Hd = -g.",
+            name="took Newton's step uphill",
+        ),
+    ],
+)

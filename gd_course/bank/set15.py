@@ -1,0 +1,156 @@
+"""Problem set 15: the soft threshold, the lasso and the diamond."""
+
+import numpy as np
+
+from gd_course.bank.common import short_numbers
+from gd_course.checking.declaration import Exercise, Mistake
+from helpers._checks import Array
+from helpers.data import add_bias
+from helpers.models import half_mse_gradient
+
+numbers = short_numbers(seed=15)
+
+
+def soft_threshold(z: Array, t: float) -> Array:
+    return np.sign(z) * np.maximum(np.abs(z) - t, 0)
+
+
+SOFT_THRESHOLD = Exercise(
+    "soft_threshold",
+    soft_threshold,
+    [
+        {"z": np.array(z), "t": t}
+        for z, t in [
+            ([2.0, 0.5, -0.8, -3.0], 1.0),
+            ([-0.4, 0.0, 0.4, 1.5, -0.1], 0.4),
+            ([1.2, -0.7], 0.0),
+            (numbers(12), 1.5),
+        ]
+    ],
+    [
+        Mistake(
+            lambda z, t: np.where(np.abs(z) > t, z, 0),
+            "that is the hard threshold: the large entries stay as they are. The penalty pulls "
+            "on them too.",
+            name="used the hard threshold",
+        ),
+        Mistake(
+            lambda z, t: z - t * np.sign(z),
+            "a small entry is pulled through zero, and out on the other side. Where should it "
+            "stop?",
+            name="pulled small entries through zero",
+        ),
+        Mistake(
+            lambda z, t: np.maximum(z - t, 0),
+            "right for positive entries, but every negative one becomes zero. What about z < -t?",
+            name="set every negative entry to zero",
+        ),
+        Mistake(
+            lambda z, t: np.abs(soft_threshold(z, t)),
+            "the sizes are right, but the negative entries have lost their sign.",
+            name="lost the signs",
+        ),
+        Mistake(
+            lambda z, t: np.where(np.abs(z) > t, z - t, 0),
+            "your negative entries move away from zero. On the left, the penalty pulls the other "
+            "way.",
+            name="moved negative entries away from zero",
+        ),
+        Mistake(
+            lambda z, t: np.clip(z, -t, t),
+            "that is the part that the penalty takes away. Return what is left.",
+            name="clipped the entries",
+        ),
+    ],
+)
+
+
+def gradient_step(theta: Array, X: Array, y: Array, rate: float) -> Array:
+    return theta - rate * half_mse_gradient(theta, X, y)
+
+
+def threshold_weights(theta: Array, t: float) -> Array:
+    return np.append(theta[0], soft_threshold(theta[1:], t))
+
+
+def lasso_step(theta: Array, X: Array, y: Array, l1: float, rate: float) -> Array:
+    return threshold_weights(gradient_step(theta, X, y, rate), rate * l1)
+
+
+LASSO_STEP = Exercise(
+    "lasso_step",
+    lasso_step,
+    [
+        {"theta": numbers(n), "X": add_bias(numbers(m, n - 1)), "y": numbers(m)}
+        | {"l1": l1, "rate": rate}
+        for m, n, l1, rate in [
+            (3, 3, 1.5, 0.2),
+            (5, 2, 0.5, 0.1),
+            (7, 6, 9.0, 0.1),
+            (137, 9, 0.7, 0.3),
+        ]
+    ],
+    [
+        Mistake(
+            lambda t, X, y, l1, rate: soft_threshold(gradient_step(t, X, y, rate), rate * l1),
+            "the weights are right, but you threshold the bias too. It has no penalty.",
+            name="thresholded the bias",
+        ),
+        Mistake(
+            lambda t, X, y, l1, rate: threshold_weights(gradient_step(t, X, y, rate), l1),
+            "your threshold is `l1` itself. The penalty acts for only one step: what multiplies "
+            "it in the last formula?",
+            name="left the learning rate out of the threshold",
+        ),
+        Mistake(
+            lambda t, X, y, l1, rate: gradient_step(threshold_weights(t, rate * l1), X, y, rate),
+            "you threshold first, so the gradient step moves the zeros away again. Threshold last.",
+            name="thresholded before the gradient step",
+        ),
+        Mistake(
+            lambda t, X, y, l1, rate: (
+                gradient_step(t, X, y, rate) - rate * l1 * np.append(0, np.sign(t[1:]))
+            ),
+            "that is plain descent with a subgradient, which jumps over zero. Step on the smooth "
+            "part alone, and then use the soft threshold.",
+            name="took a subgradient step",
+        ),
+        Mistake(
+            lambda t, X, y, l1, rate: np.append(t[0], lasso_step(t, X, y, l1, rate)[1:]),
+            "the weights are right, but the bias never moves. It still takes the gradient step.",
+            name="did not update the bias",
+        ),
+    ],
+)
+
+
+def onto_diamond(z: Array, radius: float) -> Array:
+    """If the k largest entries stay, they share the excess equally. The right k gives the most."""
+    excesses = np.cumsum(np.sort(np.abs(z))[::-1]) - radius
+    return soft_threshold(z, max(0, *excesses / np.arange(1, len(z) + 1)))
+
+
+ONTO_DIAMOND = Exercise(
+    "onto_diamond",
+    onto_diamond,
+    [
+        {"z": np.array([3.0, -2.0, 0.2]), "radius": 2.0},
+        {"z": np.array([0.5, -0.3]), "radius": 1.5},
+        {"z": np.array([-0.7, 0.6, 0.5, -0.4]), "radius": 1.2},
+        {"z": 10 * numbers(12), "radius": 25.3},
+    ],
+    [
+        Mistake(
+            lambda z, radius: z * min(1, radius / np.abs(z).sum()),
+            "shortening `z` gives a point of the diamond, but not the nearest one. Move every "
+            "entry towards zero by the same amount.",
+            name="shortened the vector, as for a disc",
+        ),
+        Mistake(
+            soft_threshold,
+            "you use the radius as the threshold. Search for the threshold that leaves an L1 norm "
+            "equal to the radius.",
+            name="used the radius as the threshold",
+        ),
+    ],
+)
