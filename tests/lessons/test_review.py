@@ -161,7 +161,17 @@ def test_convergence():
     for _ in range(8):
         newton.append(newton[-1] - (np.exp(newton[-1]) - 2) / np.exp(newton[-1]))
     enough = next(k for k in range(1000) if (1 - 1 / 10) ** k <= 1 / 1000)
-    assert_states("convergence", b=[enough], c=[newton[1], newton[2], newton[-1]])
+    simpler = np.ceil(10 * np.log(1000))
+    assert_states("convergence", b=[enough, simpler], c=[newton[1], newton[2], newton[-1]])
+
+
+def test_constraints_and_corners():
+    z = np.array([1, 2]) - 0.5 * np.array([-6, -2])
+    grid = np.mgrid[-50:51, -50:51].reshape(2, -1).T / 10
+    squares = np.sum((grid - z) ** 2, axis=1)
+    nearest = grid[np.where(np.linalg.norm(grid, axis=1) <= 2.5, squares, np.inf).argmin()]
+    proximal = grid[np.argmin(squares / (2 * 0.5) + 7 * np.abs(grid).sum(axis=1))]
+    assert_states("corners", a=[z, nearest], b=[proximal])
 
 
 def test_every_exercise_in_the_bank_is_set_exactly_once():
@@ -178,4 +188,4 @@ def test_gd_grade_marks_it(tmp_path):
     nbformat.write(notebook, tmp_path / "in/student.ipynb")
     main([str(REVIEW), str(tmp_path / "in"), f"--out={tmp_path / 'marks'}"])
     row = pd.read_csv(tmp_path / "marks/grades.csv").iloc[0]
-    assert (row["total"], row["out of"], row["unmarked"]) == (3 * 2, 12 * 3 + 10 * 2, 1)
+    assert (row["total"], row["out of"], row["unmarked"]) == (3 * 2, 13 * 3 + 10 * 2, 1)
