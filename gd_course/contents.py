@@ -44,8 +44,8 @@ def present_files(folder: Path) -> list[Path]:
     ]
 
 
-def copy_course_files(folder: Path, target: Path) -> None:
-    for path in course_files(folder):
+def copy_course_files(folder: Path, target: Path, needs_git: bool = False) -> None:
+    for path in course_files(folder, needs_git):
         copy = target / path.relative_to(folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
@@ -55,7 +55,7 @@ def copy_course_files(folder: Path, target: Path) -> None:
 def clean_copy(folder: Path) -> Iterator[Path]:
     """A temporary copy, in which a notebook can neither read nor show a private file."""
     with TemporaryDirectory(prefix="tracked-files-", ignore_cleanup_errors=True) as temporary:
-        copy_course_files(folder, Path(temporary, folder.name))
+        copy_course_files(folder, Path(temporary, folder.name), needs_git=True)
         yield Path(temporary, folder.name)
 
 

@@ -13,11 +13,6 @@ from gd_course.files import write_whole
 from gd_course.grading import handout
 from tools.refresh import CellError, read, run
 
-STUCK = """## Stuck, or finished?
-
-Run `import helpers; helpers.fetch_solutions()` in a new cell, and then open the \
-[worked solutions](../solutions/{name}). Read only as far as you need."""
-
 PANEL = "In JupyterLab's Create Assignment panel, "
 MARK_THE_ANSWER = (
     "Put the answer between ### BEGIN SOLUTION and ### END SOLUTION. "
@@ -47,7 +42,8 @@ def blank(solution: Path) -> str:
         if re.search(r"\bExercise\(|import .*\bExercise\b", cell.source):
             mend = 'Move it to a file in gd_course/bank/, and call check("its name", ...) here.'
             raise CellError(solved, cell, f"this Exercise would show students its answer. {mend}")
-    notebook.cells.append(new_markdown_cell(STUCK.format(name=quote(solution.name)), id="stuck"))
+    stuck = handout.STUCK.format(name=quote(solution.name))
+    notebook.cells.append(new_markdown_cell(stuck, id="stuck"))
     return nbformat.writes(notebook) + "\n"
 
 
