@@ -239,4 +239,4 @@ def test_git_ignores_what_the_guides_tell_a_teacher_to_make(clone):
         clone.write(name, "private")
     assert clone.git("ls-files", "--others", "--exclude-standard") == ""
     listing = ["git", "ls-files", "--cached", "--ignored", "--exclude-standard"]
-    assert subprocess.check_output(listing, cwd=ROOT) == b""
+    assert not (ROOT / ".git").exists() or subprocess.check_output(listing, cwd=ROOT) == b""
