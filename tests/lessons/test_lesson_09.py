@@ -81,11 +81,12 @@ def test_cross_validation_works_with_14_examples(lesson, capsys):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
+        ({"low_degree = 2": "low_degree = 0"}, "at least 1"),
         ({"folds = 10": "folds = 1"}, "from 2 to 40 folds"),
         ({"size: int = 40": "size: int = 8"}, "from 2 to 8 folds"),
         ({"size: int = 40": "size: int = 14", "folds = 10": "folds = 2"}, "Degree 7 needs more"),
     ],
 )
-def test_folds_that_cannot_work_are_refused_in_words(lesson, changes, message):
+def test_settings_that_cannot_work_are_refused_in_words(lesson, changes, message):
     with pytest.raises(RuntimeError, match=message):
-        edited(lesson, changes).run(*CHOOSING)
+        edited(lesson, changes).run(*CHOOSING, "degrees, grid =", "def many_fits")

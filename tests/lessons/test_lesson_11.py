@@ -61,3 +61,11 @@ def test_a_network_that_learned_nothing_gets_no_score(lesson):
     cell.source = cell.source.replace("0.1, range(4)", "100, range(4)")
     with pytest.raises((RuntimeError, DivergenceError), match="learning rate (of )?100"):
         network.run(*BASICS, "adam_rate, seeds =")
+
+
+def test_a_layer_of_no_units_is_refused_in_words(lesson):
+    network = lesson("11")
+    cell = network.cell("n_features, 8,")
+    cell.source = cell.source.replace("n_features, 8,", "n_features, 0,")
+    with pytest.raises(RuntimeError, match="at least one unit"):
+        network.run(*BASICS)
