@@ -3,7 +3,7 @@
 A function that takes `ax` draws there, or in a new figure if it is not given.
 """
 
-from helpers.plots.classes import confusion, digits, points, regions, units
+from helpers.plots.classes import confusion, digits, points, regions, short_label, units
 from helpers.plots.diagrams import graph, network, shapes
 from helpers.plots.frames import columns
 from helpers.plots.lines import bundle, cloud, fit, predictions
@@ -32,6 +32,7 @@ __all__ = [
     "predictions",
     "regions",
     "shapes",
+    "short_label",
     "surface",
     "units",
     "validation",

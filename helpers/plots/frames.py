@@ -41,7 +41,7 @@ def _closest(features: "DataFrame", target: "Series") -> list:
         if column.nunique() > 1:
             many = column.dtype.kind in "iuf" and column.nunique() > 10
             groups = pd.qcut(column.rank(), 10, False, duplicates="drop") if many else column
-            means = outcomes.groupby(groups.to_numpy()).transform("mean")
+            means = outcomes.groupby(groups.to_numpy(), dropna=False).transform("mean")
             closeness[name] = round(means.var().sum() / (outcomes.var().sum() or 1), 9)
     return sorted(closeness, key=lambda name: -closeness[name])
 

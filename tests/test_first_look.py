@@ -16,3 +16,11 @@ def test_every_example_is_drawn_or_counted_in_a_note():
 def test_pooled_levels_say_how_many_they_are():
     plots.columns(pd.DataFrame({"x": list("abcdefghijkl")}), pd.Series(np.arange(12.0), name="y"))
     assert "(5 others)" in [label.get_text() for label in plt.gca().get_yticklabels()]
+
+
+def test_a_feature_does_not_come_first_for_having_few_values():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=500)
+    y = pd.Series(x + 2 * rng.normal(size=500), name="y")
+    plots.columns(pd.DataFrame({"sparse": rng.normal(size=12)}).reindex(y.index).assign(x=x), y)
+    assert [ax.get_xlabel() for ax in plt.gcf().axes] == ["x", "sparse"]
