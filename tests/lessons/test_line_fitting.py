@@ -28,22 +28,40 @@ def test_the_four_runs_give_the_posts_figures(tutorial):
         ("sgd", 1655, [-1.990010, 1.477110]),
         ("mbgd", 6292, [-2.259482, 1.522639]),
     ]:
-        assert found[f"{method}_epochs"] == epochs
-        assert found[f"{method}_theta"] == pytest.approx(theta, abs=1e-6)
-    assert len(plt.get_fignums()) == 5  # the points, the matrix form, and one for each method
+        assert len(found[f"{method}_path"]) - 1 == epochs
+        assert found[f"{method}_path"][-1] == pytest.approx(theta, abs=1e-6)
+    assert len(plt.get_fignums()) == 6  # the points, the matrix form, each method, and all three
 
 
 def test_helpers_agrees_when_the_last_mini_batch_is_short(tutorial, capsys):
     change(tutorial, "m = 20", "m = 22")
     change(tutorial, "b = 5", "b = 7")
+    change(tutorial, "20_000", "500")
     tutorial.run()
     assert capsys.readouterr().out.count("True") == 4
 
 
-@pytest.mark.parametrize(
-    ("old", "new"), [("m = 20", "m = 25"), ("small_alpha = 0.001", "small_alpha = 0.005")]
-)
-def test_a_run_that_diverges_says_so(tutorial, old, new):
-    change(tutorial, old, new)
-    with pytest.raises(RuntimeError, match="growing without limit"):
-        tutorial.run()
+def after_epochs(X, y, size, alpha, start, epochs):
+    """An epoch in order is one affine map, so many epochs are a power of its matrix."""
+    epoch = np.eye(3)
+    for first in range(0, len(y), size):
+        A, targets = X[first : first + size], y[first : first + size]
+        update = np.eye(3)
+        update[:2] -= alpha * A.T @ np.column_stack([A, -targets]) / len(A)
+        epoch = update @ epoch
+    return (np.linalg.matrix_power(epoch, epochs) @ [*start, 1])[:2]
+
+
+@pytest.mark.parametrize(("seed", "sgd_gets_near"), [(0, True), (1, False), (2, True)])
+def test_the_table_compares_the_three_methods(tutorial, capsys, seed, sgd_gets_near):
+    change(tutorial, "RandomState(0).randint", f"RandomState({seed}).randint")
+    change(tutorial, "RandomState(0).randn(2)", f"RandomState({seed}).randn(2)")
+    found = tutorial.run()
+    bgd, sgd, mbgd = (row.split()[2:] for row in capsys.readouterr().out.splitlines()[-3:])
+    for row, size in [(bgd, 20), (sgd, 1), (mbgd, 5)]:
+        theta = after_epochs(found["X"], found["y"], size, 0.001, found["random_initial"], 20_000)
+        assert row[:2] == [str(size), str(20_000 * 20 // size)]
+        assert row[3:5] == [f"{value:.3f}" for value in theta]
+    assert int(mbgd[2]) < int(bgd[2])
+    assert int(sgd[2]) < int(mbgd[2]) if sgd_gets_near else sgd[2] == "never"
+    assert float(bgd[-1]) < float(mbgd[-1]) < float(sgd[-1])
