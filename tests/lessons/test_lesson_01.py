@@ -36,11 +36,7 @@ def test_only_any_steep_reaches_the_minimum_and_descend_agrees_with_it(run_with,
     minimum = [y.mean(), np.polyfit(x, y, 1)[0]]
     assert found["paths"]["any_steep"][-1] == pytest.approx(minimum, abs=1e-3)
     assert abs(found["paths"]["all_steep"][-1, 0] - minimum[0]) > 1
-    ours = found["gradient_descent"](found["X"], y, found["any_steep"])
+    assert found["paths"]["all_steep"][-1, 1] == pytest.approx(minimum[1], abs=1e-3)
+    assert found["path"][-1, ::-1] == pytest.approx(np.polyfit(x, y, 1), abs=0.01)  # diagonal
+    ours, _ending = found["gradient_descent"](found["X"], y, found["any_steep"])
     assert found["run"].path == pytest.approx(ours)
-
-
-@pytest.mark.parametrize(("old", "new"), [("m = 20", "m = 25"), ("0.01, 1e-5", "0.02, 1e-5")])
-def test_a_run_that_diverges_says_so(run_with, old, new):
-    with pytest.raises(RuntimeError, match="Lower the learning rate"):
-        run_with(old, new)

@@ -33,8 +33,19 @@ def test_the_theory_holds_for_other_points(lesson, capsys, m, seed):
     plt.close("all")
     printed = capsys.readouterr().out
     assert "99% of the limit: converged\n101% of the limit: diverged" in printed
-    assert "Finished! The gradient is [nan nan]" in printed
+    assert "converged. The gradient is [nan nan].\nThat is not finite" in printed
     measured = [part[1] / part[0] for part in found["parts"].values()]
     assert measured == pytest.approx(1 - found["wide_rate"] * found["eigenvalues"])
-    assert found["fast"].updates == 1
+    assert found["corner"] + found["parts"]["across"][0] * found["across"] == pytest.approx([1, 1])
+    raw, centred, standardised = (run.updates for run in found["results"].values())
+    assert raw == found["slow"].updates > 5 * found["largest"] / found["smallest"]
+    assert raw > centred > standardised == 1
     assert found["translated"][::-1] == pytest.approx(np.polyfit(found["x"], found["y"], 1))
+
+
+def test_the_scale_moves_the_limit_and_the_number_of_examples_does_not(lesson, capsys):
+    lesson("02").run(
+        "sorted_points(20)", "def train", "stable_rate\n", "def hess", "wide =", "describe("
+    )
+    endings = [line.split()[-1] for line in capsys.readouterr().out.splitlines() if "at η" in line]
+    assert endings == ["diverged", "converged", "diverged"]

@@ -22,8 +22,9 @@ def floor(x, y, rate, **settings):
     return excess(x, y, learning_rate=rate, batch_size=1, max_epochs=40, **settings)[-200:].mean()
 
 
-def test_the_slider():
-    explorer = widgets.batches(*sorted_points())
+@pytest.mark.parametrize("seed", [0, 1, 3])
+def test_the_slider(seed):
+    explorer = widgets.batches(*sorted_points(seed=seed))
 
     def shown(size, shuffle=True, decays=False):
         return float(re.search(r"([\d.]+)%", explorer.draw(size, shuffle, decays)[0])[1])
@@ -40,7 +41,7 @@ def test_any_batch_size_agrees_with_descend_and_counts_each_example_once(lesson,
     edited = lesson("03")
     cell = edited.cell('"mini-batch": 5')
     cell.source = cell.source.replace('"mini-batch": 5', f'"mini-batch": {size}')
-    cells = ["sorted_points(", "def batches", "def minibatch_descent", "sizes =", "def excess"]
+    cells = ["sorted_points(20", "def batches", "def minibatch_descent", "sizes =", "def excess"]
     found = edited.run(*cells)
     assert capsys.readouterr().out.count("agrees: True") == 3
     seen = found["examples_seen"](size)
@@ -64,11 +65,24 @@ def test_decay_helps_far_more_than_shuffling(rate):
         assert decayed < floor(*points, rate, seed=seed) / 3
 
 
-def test_the_sorted_order_is_worse_than_other_fixed_orders():
-    x, y = sorted_points()
-    orders = [np.random.default_rng(seed).permutation(20) for seed in range(10)]
-    others = [floor(x[order], y[order], 0.1, shuffle=False) for order in orders]
-    assert floor(x, y, 0.1, shuffle=False) > max(others)
+def test_decay_slows_a_run_that_has_not_reached_its_floor():
+    points = sorted_points()
+    assert floor(*points, decay(0.01, 5)) > floor(*points, 0.01)
+
+
+@pytest.mark.parametrize("rate", [0.03, 0.1, 0.2])
+def test_shuffling_wins_because_neighbouring_residuals_are_alike(rate):
+    """Dealing the same residuals at random, with x still in order, reverses the result."""
+    wins = {"sorted": 0, "dealt": 0}
+    for seed in range(100, 120):
+        x, y = sorted_points(seed=seed)
+        line = np.polyval(np.polyfit(x, y, 1), x)
+        dealt = line + np.random.default_rng(seed).permutation(y - line)
+        for kind, targets in {"sorted": y, "dealt": dealt}.items():
+            wins[kind] += floor(x, targets, rate, seed=seed) < floor(
+                x, targets, rate, shuffle=False
+            )
+    assert wins["sorted"] > 10 > wins["dealt"]
 
 
 def test_a_rate_that_cannot_reach_the_goal_ends_soon(lesson):
