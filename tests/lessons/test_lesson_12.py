@@ -7,128 +7,114 @@ from types import SimpleNamespace
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 
 from helpers import numerical_gradient
 
 pytestmark = pytest.mark.ci
 SEEDS = [10, 11, 12]
 DEFINITIONS = [
-    "digit_images()",
-    *["def shifted", "def sigmoid", "class Network", "def initialise", "def forward"],
-    *["def backward", "def gradient", "def train", "def layer_sizes", "designs = "],
-    *["def mean_angles", "residual = Network", "def cosine", "def shrinking", "def clip"],
-    *["def fit", "def trial(", "def trial_with_an_accident"],
+    *["def spirals", "class Network", "def initialise", "def forward"],
+    *["def backward", "def gradient", "def train(", "def verdict", "def tune", "def show_boundary"],
+    *["def fold", "def layer_sizes", "def shrinking", "def clip", "def with_an_accident"],
 ]
 
 
 @pytest.fixture
 def deep(lesson):
-    """The lesson's functions and networks, without its experiments."""
-    return SimpleNamespace(**lesson("12").run(*DEFINITIONS))
+    """The lesson's functions, without its experiments."""
+    yield SimpleNamespace(**lesson("12").run(*DEFINITIONS))
+    plt.close("all")
 
 
-def mean_accuracy(deep, recipe):
-    return np.mean([deep.trial(recipe, seed) for seed in SEEDS])
+def best_loss(deep, net, rates, turns=1.5, epochs=4):
+    """The mean validation loss at the best rate, on new spirals. By default, the short test."""
+    training, validation = deep.spirals(turns, 20), deep.spirals(turns, 21)
 
+    def final_loss(rate, seed):
+        theta = deep.train(net, deep.deal(training, epochs, seed), rate, seed)
+        return deep.final_loss(theta, validation, net)
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-def test_on_shifted_digits_a_network_beats_even_a_converged_linear_model(deep):
-    training, validation = deep.shifted(*deep.training, 10), deep.shifted(*deep.validation, 11)
-    linear = LogisticRegression(max_iter=1000).fit(*training)
-    assert linear.n_iter_[0] < 1000 and linear.score(*validation) < 0.45
-    for seed in SEEDS:
-        network = MLPClassifier([128], learning_rate_init=0.01, max_iter=3, random_state=seed)
-        assert network.fit(*training).score(*validation) > 0.85
+    return min(np.mean([final_loss(rate, seed) for seed in SEEDS]) for rate in rates)
 
 
 @pytest.mark.parametrize("residual", [False, True])
 @pytest.mark.parametrize("depth", [1, 4])
 def test_the_backward_pass_agrees_with_finite_differences(deep, residual, depth):
-    for f in [deep.sigmoid, deep.relu]:
-        net = deep.Network(f, 2, residual, depth, width=6)
-        task = deep.initialise(net, 10), deep.X[:7], deep.labels[:7], net
-        assert np.allclose(deep.gradient(*task), numerical_gradient(deep.loss, *task), atol=1e-7)
+    net = deep.Network(depth, width=6, scale=2, residual=residual)
+    task = deep.initialise(net, 10), deep.X[:7], deep.labels[:7], net
+    assert np.allclose(deep.gradient(*task), numerical_gradient(deep.loss, *task), atol=1e-7)
+
+
+@pytest.mark.parametrize(("narrow", "wide"), [(24, 600), (32, 1000)])
+def test_six_layers_beat_one_with_as_many_weights(deep, narrow, wide):
+    six = best_loss(deep, deep.Network(6, narrow), [0.003, 0.01], turns=3, epochs=20)
+    one = best_loss(deep, deep.Network(1, wide), [0.03, 0.3, 1, 3], turns=3, epochs=20)
+    assert six < one / 2
+
+
+def test_the_wide_network_learns_the_spirals_with_many_more_epochs(deep):
+    net = deep.Network(1, 1000)
+    theta = deep.train(net, deep.deal(deep.training, 200, 10), 0.03, 10)
+    assert deep.final_loss(theta, deep.validation, net) < 0.15
+
+
+@pytest.mark.parametrize("layers", [1, 2, 5])
+def test_each_fold_doubles_the_straight_pieces(deep, layers):
+    slopes = np.diff(deep.fold(np.linspace(0, 1, 257), layers))
+    assert 1 + np.count_nonzero(np.diff(slopes)) == 2**layers
 
 
 @pytest.mark.parametrize("residual", [False, True])
 @pytest.mark.parametrize("scale", [0.5, 2, 4])
 def test_each_layer_multiplies_the_mean_square_by_the_derived_factor(deep, scale, residual):
-    net = deep.Network(scale=scale, residual=residual, depth=8, width=128)
-    squares = np.array([deep.layer_sizes(net, seed) for seed in range(10, 40)]) ** 2
+    net = deep.Network(8, 128, scale, residual)
+    squares = np.array([deep.layer_sizes(net, deep.training, seed) for seed in range(10, 40)]) ** 2
     factor = 1 + scale / 2 if residual else scale / 2
     assert np.mean(squares[:, 0, 1:] / squares[:, 0, :-1]) == pytest.approx(factor, rel=0.06)
     assert np.mean(squares[:, 1, :-1] / squares[:, 1, 1:]) == pytest.approx(factor, rel=0.06)
 
 
-@pytest.mark.parametrize("depth", [10, 20, 30])
-def test_at_every_position_of_the_explorer(deep, depth):
-    scales = [0.5, 1, 2, 3, 4]
-    tilts = []
-    for scale in scales:
-        sizes = np.log(deep.layer_sizes(deep.Network(scale=scale, depth=depth)))
-        tilts.append(np.abs(sizes[:, -1] - sizes[:, 0]).sum())
-        _, backwards = deep.layer_sizes(deep.Network(deep.sigmoid, scale, depth=depth))
-        assert backwards[0] < backwards[-1] / 100
-    assert scales[np.argmin(tilts)] == 2
-
-
 @pytest.mark.parametrize("seed", SEEDS)
-def test_residual_connections_keep_examples_apart(deep, seed):
-    plain = deep.mean_angles(deep.designs["ReLU, He"], seed)
-    residual = deep.mean_angles(deep.residual, seed)
-    assert plain[-1] < 0.7 * plain[0] and residual[-1] > 0.7 * residual[0]
+def test_at_scale_1_the_gradient_is_tiny_for_the_weights_of_every_layer(deep, seed):
+    _, _, for_weights = deep.layer_sizes(deep.Network(60), deep.training, seed)
+    assert len(for_weights) == 60 and 0 < for_weights.min() and for_weights.max() < 1e-8
 
 
-def test_the_designs_keep_their_order_each_at_its_best_learning_rate(deep):
-    def best(net):
-        return max(
-            np.mean([deep.accuracy(deep.train(net, rate, seed), net) for seed in SEEDS])
-            for rate in [0.0003, 0.001, 0.003, 0.01]
-        )
-
-    sigmoid, small_weights, he, residual = map(best, [*deep.designs.values(), deep.residual])
-    assert sigmoid < 0.13 and sigmoid < small_weights < he - 0.15
-    assert he < 0.75 and residual > 0.88
+def test_scale_2_is_the_most_level_at_every_depth_of_the_explorer(lesson):
+    names = lesson("12").run(*DEFINITIONS, "def at_initialisation")
+    for depth in names["depths"]:
+        sizes = {c: np.log(names["measured"][c, depth][:2]) for c in names["scales"]}
+        assert min(sizes, key=lambda c: np.abs(sizes[c][:, -1] - sizes[c][:, 0]).sum()) == 2
+        for c in [3, 4]:
+            H, G = sizes[c]
+            assert H[-1] > H[0] and G[0] > G[-1]
 
 
-@pytest.mark.parametrize(("name", "least"), [("ReLU, He", 0.75), ("ReLU, 1/n", 0.3)])
-def test_more_epochs_make_up_part_of_the_gap(deep, name, least):
-    net = deep.designs[name]
-    assert deep.accuracy(deep.train(net, 0.001, SEEDS[0], epochs=30), net) > least
+def test_sixty_layers_change_by_change_each_at_its_best_learning_rate(deep):
+    def best(scale, residual=False):
+        return best_loss(deep, deep.Network(60, 32, scale, residual), [0.0003, 0.001, 0.003])
+
+    guess, he, both = np.log(2), best(2), best(2 / 60, residual=True)
+    assert best(1) == pytest.approx(guess, abs=0.01)
+    assert best(2 / 60) == pytest.approx(guess, abs=0.01)
+    assert best(2, residual=True) > 2 * guess
+    assert best_loss(deep, deep.Network(6), [0.01]) + 0.2 < he < 0.9 * guess
+    assert both < he / 2
+    # The middle layers do the work: the first and the last alone cannot get so low.
+    assert both < best_loss(deep, deep.Network(1), [0.06, 0.2, 0.6]) / 2
 
 
-def test_the_final_project_can_draw_the_sizes_at_its_own_depth(lesson):
-    names = lesson("12").run(*DEFINITIONS, "def compare_sizes")
-    names["compare_sizes"]({"mine": names["Network"](depth=6)})
-    for ax in plt.gcf().axes:
-        assert list(ax.lines[0].get_xdata()) == [1, 2, 3, 4, 5, 6]
+@pytest.mark.parametrize(("width", "rates"), [(16, [0.001, 0.003]), (64, [0.00015, 0.0003])])
+def test_residual_connections_help_sixty_layers_of_other_widths(deep, width, rates):
+    he = deep.Network(60, width, scale=2)
+    both = replace(he, scale=2 / 60, residual=True)
+    assert best_loss(deep, both, rates) < best_loss(deep, he, rates)
 
 
-def test_cosine_decay_gains_a_little_and_warm_up_forgives_a_high_peak(deep):
-    constant, cosine, warm = (
-        [mean_accuracy(deep, deep.Recipe(peak, schedule)) for peak in [0.003, 0.01, 0.03, 0.1]]
-        for schedule in [deep.constant, deep.cosine, deep.warm_cosine]
-    )
-    assert 0 < max(cosine) - max(constant) < 0.03
-    assert max(warm) == pytest.approx(max(cosine), abs=0.01)
-    assert warm[-1] > max(constant[-1], cosine[-1]) + 0.3
-
-
-def test_in_an_ordinary_run_no_other_part_clearly_helps(deep):
-    base = deep.Recipe(0.03, deep.warm_cosine)
-    without = mean_accuracy(deep, base)
-    for change in [{"l2": 0.001}, {"l2": 0.01}, {"decay": 0.1}, {"decay": 1}, {"limit": 1}]:
-        assert mean_accuracy(deep, replace(base, **change)) == pytest.approx(without, abs=0.015)
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("peak", [0.01, 0.03])
-def test_clipping_saves_a_run_from_one_bad_batch(deep, peak, seed):
-    base = deep.Recipe(peak, deep.warm_cosine)
-    clipped = deep.trial_with_an_accident(replace(base, limit=1), seed)
-    assert clipped > 0.95 and clipped > deep.trial_with_an_accident(base, seed) + 0.02
+def test_residual_connections_gain_little_or_nothing_at_twenty_layers(deep):
+    he, rates = deep.Network(20, scale=2), [0.001, 0.003, 0.009]
+    both = replace(he, scale=2 / 20, residual=True)
+    assert best_loss(deep, he, rates) < min(0.15, best_loss(deep, both, rates) + 0.05)
 
 
 def test_only_weight_decay_shrinks_all_weights_alike(deep):
@@ -137,15 +123,79 @@ def test_only_weight_decay_shrinks_all_weights_alike(deep):
     assert deep.shrinking(0.1, l2=0.5)[-1] < 0.05 and deep.shrinking(10, l2=0.5)[-1] > 0.8
 
 
-def test_the_pytorch_program_prints_our_loss(lesson, capsys):
+def test_clipping_saves_a_run_from_one_bad_batch_at_the_best_learning_rate(deep):
+    net = deep.Network(6)
+
+    def mean_loss(rate, limit):
+        losses = []
+        for seed in SEEDS:
+            batches = deep.with_an_accident(deep.deal(deep.training, 20, seed))
+            theta = deep.train_adamw(net, batches, rate, seed, decay=0, limit=limit)
+            losses.append(deep.final_loss(theta, deep.validation, net))
+        return np.mean(losses)
+
+    clipped = mean_loss(0.01, limit=1)
+    assert clipped < 0.1
+    assert min(mean_loss(rate, np.inf) for rate in [0.003, 0.01, 0.03]) > clipped + 0.1
+
+
+def test_the_last_bits_of_the_arithmetic_do_not_change_a_run(lesson):
+    """They differ between machines, and nbval compares the printed losses."""
+    names = lesson("12").run(*DEFINITIONS)
+    task = names["Network"](6), names["deal"](names["training"], 20, 10), 0.03, 10
+    here, exact = names["train"](*task), names["gradient"]
+    names["gradient"] = lambda *arguments: exact(*arguments) * (1 + 1e-15)
+    assert np.array_equal(names["train"](*task), here)
+
+
+@pytest.mark.parametrize(
+    ("changes", "rate"),
+    [({}, 0), ({}, 100), ({}, 1e200), ({"scale": 0}, 0.01), ({"depth": 60, "width": 2}, 0.01)],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_run_that_fails_says_so_and_gets_no_score(deep, capsys, changes, rate):
+    net = replace(deep.Network(6), **changes)
+    thetas = deep.tune(net, [deep.training, deep.validation], 1, [rate])
+    printed = capsys.readouterr().out
+    assert printed.count("failed") == len(thetas) == 3 and "nan" not in printed
+    deep.show_boundary(thetas[0], net, plt.gca())
+    assert "failed" in plt.gca().get_title() and "%" not in plt.gca().get_title()
+
+
+def test_the_projects_starting_code_trains_and_draws_a_network_of_its_own(lesson):
+    twelve = lesson("12")
+    names = twelve.run(*DEFINITIONS)
+    exec(twelve.cell("def show_sizes").source.rpartition("\n")[0], names)
+    exec(re.search("```python(.*)```", twelve.cell("def shifted").source, re.S)[1], names)
+    X, labels = names["my_data"][1]
+    for theta in names["my_runs"]:
+        assert np.mean(names["probabilities"](theta, X, names["mine"]).argmax(1) == labels) > 0.85
+    assert list(plt.gca().lines[0].get_xdata()) == [1, 2, 3, 4, 5, 6]
+
+
+def test_the_pytorch_table_gives_the_same_training(lesson, deep):
     torch = pytest.importorskip("torch", reason="running lesson 12's PyTorch code needs PyTorch")
-    deeper = lesson("12")
-    deeper.run(*DEFINITIONS, "def report(", "peak_sweeps = ", "tuned = ", "base = ", "trained = ")
-    capsys.readouterr()
-    names = deeper.run("loss(trained[1]")
-    ours = capsys.readouterr().out
-    for text in ["class ResidualNetwork", "torch.optim.AdamW("]:
-        exec(re.search("```python(.*)```", deeper.cell(text).source, re.S)[1], names)
-    assert float(ours) > 0 and capsys.readouterr().out == ours
+    nn, table = torch.nn, lesson("12").cell("| Ours | In PyTorch |").source
+    he, adamw, clip, cosine = re.findall(r"(?m)^\| `[^`]+` \| `([^`]+)`", table)
+    ours, batches = deep.Network(3, scale=2), deep.deal(deep.training, 1, 10)
+    layers = [nn.Linear(n, k, bias=False).double() for n, k in ours.shapes()]
+    for layer, W in zip(layers, deep.unpack(deep.initialise(ours, 10), ours)):
+        layer.weight.data = torch.tensor(W.T)
+    net = nn.Sequential(*[part for layer in layers for part in (layer, nn.ReLU())][:-1])
+    settings = {"rate": 0.01, "decay": 0.5, "limit": 0.3}
+    names = {"torch": torch, "nn": nn, "net": net, "batches": batches, **settings}
+    optimizer = names["optimizer"] = eval(adamw, names)
+    scheduler = eval(cosine, names)
+    for X, labels in batches:
+        optimizer.zero_grad()
+        nn.functional.cross_entropy(net(torch.tensor(X)), torch.tensor(labels)).backward()
+        eval(clip, names)
+        optimizer.step()
+        scheduler.step()
+    theirs = np.concatenate([layer.weight.detach().numpy().T.ravel() for layer in layers])
+    assert np.allclose(theirs, deep.train_adamw(ours, batches, seed=10, **settings), atol=1e-4)
+
     torch.manual_seed(0)
-    assert torch.nn.Linear(300, 200).weight.var().item() == pytest.approx(1 / 900, rel=0.03)
+    names["layer"] = nn.Linear(300, 200)
+    assert names["layer"].weight.var().item() == pytest.approx(1 / 900, rel=0.03)
+    assert eval(he, names).var().item() == pytest.approx(2 / 300, rel=0.03)
