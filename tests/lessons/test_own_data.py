@@ -73,7 +73,7 @@ def test_money_dates_and_levels_from_the_file_to_a_second_file(project, tmp_path
         CATEGORIES=["Garage"],
         NEW_ID="id",
     )
-    assert re.search(r"\(intercept\) +50000\nArea +1900\nSold +10\nGarage_own +7000\n", printed)
+    assert re.search(r"\(intercept\) +50000\nArea +1900\nSold +10\nGarage: own +7000\n", printed)
     assert "'Garage' has levels that training never saw: ['shed']" in printed
     answers = saved("predictions-2.csv")
     assert list(answers) == ["id", "Price"] and answers["id"] == ["'=1+1", "007"]
@@ -172,15 +172,15 @@ def test_the_smallest_table_allowed_runs_quietly(project, line):
         ({"CSV": "mien.csv"}, "no file 'mien.csv'"),
         ({"TASK": "classes"}, "TASK must be"),
         ({"TASK": "class"}, "Each class needs 4 rows, but column 'y'"),
-        ({"TARGET": "Y"}, r"\['Y'\], but the columns are \['x', 'code', 'y'\]"),
-        ({"NUMBERS": ["x", "age"]}, r"\['age'\], but the columns"),
+        ({"TARGET": "Y"}, r"\['Y'\] is in .*, but the columns are \['x', 'code', 'y'\]"),
+        ({"NUMBERS": ["x", "age"]}, r"\['age'\] is in .*, but the columns"),
         ({"NUMBERS": ["x", "y"]}, "leave out the target"),
         ({"CATEGORIES": ["x"]}, "each feature once"),
-        ({"NUMBERS": []}, "no feature"),
-        ({"LEAKS": ["cod"]}, r"\['cod'\], but the columns"),
+        ({"NUMBERS": []}, "No feature"),
+        ({"LEAKS": ["cod"]}, r"\['cod'\] is in .*, but the columns"),
         ({"OPTIONS": {"nrows": 9}}, "10 rows"),
         ({"OPTIONS": {"nrows": 1, "na_values": [0]}, "TASK": "class"}, "10 rows"),
-        ({"new": "z\n1\n"}, r"\['x'\], but the columns are \['z'\]"),
+        ({"new": "z\n1\n"}, r"\['x'\] is in .*, but the columns are \['z'\]"),
     ],
 )
 def test_a_mistaken_setting_is_named(project, line, settings, cause):
