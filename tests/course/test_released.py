@@ -57,7 +57,9 @@ def test_a_released_folder_keeps_every_byte_and_gets_each_new_lesson_once(tmp_pa
         main(["--copy-only"])
     assert all(path.read_bytes() == content for path, content in old.items())
     still_taught = [path for path in old if (originals() / path.relative_to(tmp_path)).exists()]
-    expected = {p.with_stem(f"{p.stem} (new)") for p in still_taught if p.suffix == ".ipynb"}
+    expected = {
+        p.with_name(p.name.replace("_", " (new) ", 1)) for p in still_taught if p.suffix == ".ipynb"
+    }
     assert set(tmp_path.rglob("*(new*.ipynb")) == expected
     assert (tmp_path / "glossary.ipynb").exists()
 
@@ -83,6 +85,6 @@ def test_a_folder_that_a_release_made_is_updated_and_keeps_its_work(tmp_path, re
     for path in (tmp_path / "fresh").rglob("*.ipynb"):
         updated = folder / path.relative_to(tmp_path / "fresh")
         if updated == worked:
-            updated = folder / "08_your_own_data (new).ipynb"
+            updated = folder / "08 (new) your_own_data.ipynb"
         assert fingerprint_of(updated) == fingerprint_of(path)
     assert len([*folder.rglob("*(*")]) == 1
