@@ -59,6 +59,7 @@ STOPPED = [
     "subprocess.run([sys.executable, '-V'])",
     "multiprocessing.Process(target=print).start()",
     "multiprocessing.get_context('spawn').Process(target=print).start()",
+    "sys.path.append(TEACHER); import secret; inspect.getsource(secret)",
     *(["os.symlink(KEPT, 'link')"] if os.name == "posix" else []),
 ]
 ALLOWED = [
