@@ -1,6 +1,7 @@
 """Keeping a notebook to its own folder, by an audit hook. It stops ordinary code, and no more."""
 
 import os
+import platform
 import site
 import sys
 from collections.abc import Callable
@@ -45,6 +46,7 @@ class Guard:
         self.rule = _("Grading lets a notebook use only its own folder, and start no program")
 
     def install(self) -> None:
+        platform.platform()  # NumPy asks too, and on Windows the first answer takes a program
         sys.addaudithook(self._audit)
         if os.name == "posix":  # multiprocessing starts Python by this, and raises no event
             import _posixsubprocess
