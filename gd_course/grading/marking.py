@@ -30,6 +30,8 @@ class Marking:
         """All or nothing for a test, 0 for a blank, and None for what the teacher must mark."""
         work = self.work
         answered = {slot.problem for slot, cells in work.written.items() if cells}
+        failed = verdicts.troubles(self.steps, work)  # words may parse, as `small (0.5)` does
+        answered |= {step.cell.problem for step in failed if step.cell}
         scores: dict[Slot, float | None] = {s: None for s in work.problems.slots if s.has_marks}
         scores |= {slot: 0 for slot in work.written if slot.problem not in answered}
         return scores | {t: t.points if v.passed else 0 for t, v in self.verdicts.items()}

@@ -148,8 +148,8 @@ def _may_hold_words(cell: Cell) -> bool:
     if cell.kind != "code":
         return bool(lines)
     idle = _trimmed([line for s in cell.statements if s.may_be_words for line in _lines(s.source)])
-    has_comment_or_string = any(set("#'\"") & set(KEY.sub("", line)) for line in lines)
-    return has_comment_or_string or any(part in line for part in idle for line in lines)
+    has_prose_sign = any(set("#'\"?") & set(KEY.sub("", line)) for line in lines)
+    return has_prose_sign or any(part in line for part in idle for line in lines)
 
 
 def _problems_around(cell: Cell, cells: list[Cell], slots: list[Slot]) -> set[int]:

@@ -57,6 +57,7 @@ BESIDE_THE_CODE = [
     WORDS,
     "small is best",
     "Answer: up",
+    "smaller?",
     "均值被拉高",
 ]
 

@@ -188,6 +188,16 @@ def test_the_handout_promises_feedback_from_check_only_if_it_shows_it(homework, 
     assert "`check`" in homework.blank()["instructions"].source
 
 
+@pytest.mark.ci
+def test_an_experiment_that_fails_may_be_words_so_its_answer_waits(homework):
+    with homework.editing() as solutions:
+        solutions.add_graded("try", "### BEGIN SOLUTION\nn = 1\n### END SOLUTION", True)
+        solutions.cells.insert(6, solutions.cells.pop())
+    homework.submit("Ana", homework.blank().write(**{"try": "n = 2\nsmall (0.5)"}))
+    homework.submit("Bo", homework.blank().write(**{"try": "n = 2"}))
+    assert homework.grade()["to mark"].to_dict() == {"Ana": "why", "Bo": ""}
+
+
 def test_marks_are_never_started_afresh_in_silence(again, capsys):
     (again.out / "gradebook.db").unlink()
     assert "gradebook.db is missing" in refusal(again, capsys)
