@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from helpers._checks import Array
+from helpers._course import course_file
 from helpers.data import add_bias, one_hot, original_units, split_rows, standardize
 from helpers.descent import descend, early_stop, minibatches
 from helpers.divergence import DivergenceError
@@ -39,6 +40,7 @@ __all__ = [
     "SoftmaxClassifier",
     "add_bias",
     "check",
+    "course_file",
     "cross_entropy",
     "cross_entropy_gradient",
     "curvatures",

@@ -1,7 +1,9 @@
-"""Messages in the student's language, from `gd_course`, the package that runs a class.
+"""Translations and files, from `gd_course`, the package that runs a class.
 
-The import waits until it is needed, so that `import helpers` loads nothing but NumPy.
+Each import waits until it is needed, so that `import helpers` loads nothing but NumPy.
 """
+
+from pathlib import Path
 
 
 def _(text: str) -> str:
@@ -14,3 +16,10 @@ def _(text: str) -> str:
 def N_(text: str) -> str:
     """Mark a text for the catalogue. It is translated later, by whoever shows it."""
     return text
+
+
+def course_file(name: str) -> Path:
+    """Where a file that comes with the course is installed, such as "bank.csv"."""
+    from gd_course.record import originals
+
+    return originals() / name

@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -13,7 +12,6 @@ from sklearn.linear_model import LogisticRegression
 
 from helpers.tables import TableError
 
-NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 pytestmark = [pytest.mark.ci, pytest.mark.filterwarnings("error")]
 
 
@@ -190,7 +188,7 @@ def test_a_mistaken_setting_is_named(project, line, settings, cause):
 
 def test_the_text_quotes_the_banks_results(lesson, capsys, tmp_path, monkeypatch):
     own = lesson("08")
-    monkeypatch.chdir(NOTEBOOKS)
+    monkeypatch.chdir(tmp_path)  # as when the notebook is opened alone
     names, printed = own.run(), capsys.readouterr().out
 
     def found(pattern):
