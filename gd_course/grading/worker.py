@@ -138,7 +138,6 @@ class Session:
         Displays.shown.clear()
         Displays.checks.clear()
         self.modules.refused.clear()
-        self.guard.stopped = ""
         with redirect_stdout(screen := Screen()), redirect_stderr(screen):
             error = self._test(step) if step["kind"] == "test" else self._execute(step)
             if step["last"]:
@@ -147,12 +146,13 @@ class Session:
             self.teachers |= self.names
         text = "" if screen.closed else screen.getvalue()
         printed = [{"output_type": "stream", "name": "stdout", "text": text}] if text else []
+        stopped, self.guard.stopped = self.guard.stopped, ""  # a thread may try between steps
         return {
             "error": error,
             "outputs": printed + Displays.shown,
             "check": Displays.checks[0] if Displays.checks else None,
             "refused": self.modules.refused,
-            "stopped": self.guard.stopped,
+            "stopped": stopped,
         }
 
     def _test(self, step: dict) -> dict | None:
