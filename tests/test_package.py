@@ -16,6 +16,7 @@ def test_importing_helpers_loads_numpy_alone():
     assert {name.split(".")[0] for name in loaded} - sys.stdlib_module_names <= {"helpers", "numpy"}
 
 
+@pytest.mark.ci
 def test_two_files_of_helpers_reach_gd_course_and_no_imports_form_a_circle():
     root, imports = Path(helpers.__file__).parents[1], {}
     for path in [*root.glob("helpers/**/*.py"), *root.glob("gd_course/**/*.py")]:

@@ -1,26 +1,20 @@
 """Calling a student's function so that nothing it does wrong harms the notebook."""
 
 import inspect
-import io
-import sys
-import time
 import traceback
-import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
-from dataclasses import dataclass, field
 from itertools import islice
-from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
 from gd_course.checking.declaration import Case
+from gd_course.checking.sealed import Seal
+from gd_course.checking.tracing import Stopped, Trace, students_line
 from helpers._course import N_, _
 
-MOST_ITEMS, MOST_STEPS, MOST_SECONDS = 10_000, 4_000_000, 15  # far more than a right answer needs
-LIBRARIES = {"helpers", "numpy", "scipy", "sklearn", "pandas", "torch", *sys.stdlib_module_names}
+MOST_ITEMS = 10_000  # far more than a right answer yields
 BLANK = N_("left it blank")
 ENDLESS = N_("wrote an endless loop")
 
@@ -38,45 +32,6 @@ class Fault(BaseException):  # so that a student's `except Exception` cannot swa
 
 class Crash(Fault):
     """The function gave no answer: it raised an error, never finished or returned nothing."""
-
-
-@dataclass
-class Trace:
-    """Watches a function run: notes what it prints and calls, and stops it if it never ends."""
-
-    most_steps: int = MOST_STEPS
-    steps: int = 0
-    deadline: float = 0.0
-    printed: io.StringIO = field(default_factory=io.StringIO)
-    called: set[CodeType] = field(default_factory=set)
-
-    def used(self, function: Callable) -> bool:
-        return getattr(inspect.unwrap(function), "__code__", None) in self.called
-
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        self.steps, self.deadline = 0, time.monotonic() + MOST_SECONDS
-        previous = sys.gettrace()
-        with redirect_stdout(self.printed), warnings.catch_warnings(action="ignore"):
-            sys.settrace(self.step)
-            try:
-                yield
-            finally:
-                sys.settrace(previous)
-
-    def step(self, frame: FrameType, event: str, _value: object) -> Any:
-        """Python calls this at each call, and at each step of the student's own code."""
-        self.steps += 1
-        if self.steps > self.most_steps or time.monotonic() > self.deadline:
-            message = _("your function never finishes. Does each loop move towards its end?")
-            raise Crash(message, ENDLESS)
-        if event == "call":
-            self.called.add(frame.f_code)
-            if not is_students(frame.f_globals):
-                return None
-            frame.f_trace = self.step
-            frame.f_trace_opcodes = True  # `while True: pass` never reaches a new line
-        return self.step
 
 
 def call(function: Callable, case: Case, trace: Trace) -> Any:
@@ -105,18 +60,18 @@ def _attempt(function: Callable, arguments: Case, trace: Trace) -> Iterator[Any]
     its pending errors to itself.
     """
     try:
-        with trace.watching():
-            answer = _unrolled(function(*arguments.values()))
+        answer = trace.run(lambda: _unrolled(function(*arguments.values())))
+    except Stopped:
+        message = _(
+            "your function never finishes, or takes far too long. Does each loop move towards "
+            "its end?"
+        )
+        raise Crash(message, ENDLESS) from None
     except NotImplementedError:
         raise Fault(_("not attempted yet."), BLANK) from None
     except (Exception, SystemExit) as error:
         raise _explain(error) from None
     yield answer
-
-
-def is_students(namespace: dict[str, Any]) -> bool:
-    """Are these the global variables of a student's code, and not of a library's?"""
-    return str(namespace.get("__name__")).split(".")[0] not in LIBRARIES
 
 
 def _unrolled(answer: Any) -> Any:
@@ -133,9 +88,8 @@ def _is_a_stub(function: Callable, arguments: int) -> bool:
     if not inspect.isfunction(function) or function.__code__.co_names:
         return False
     try:
-        with Trace().watching():
-            function(*[object()] * arguments)
-    except Exception:
+        Trace(most_steps=1_000).run(lambda: Seal().copy(function)(*[object()] * arguments))
+    except (Exception, Stopped):
         return False
     return True
 
@@ -155,17 +109,18 @@ def _unchanged(before: Any, after: Any) -> bool:
 
 def _explain(error: BaseException) -> Fault:
     """The error, advice on it, and the student's line that raised it."""
-    steps = traceback.walk_tb(error.__traceback__)
-    theirs = [(frame, number) for frame, number in steps if is_students(frame.f_globals)]
-    line = "".join(step.line or "" for step in traceback.StackSummary.extract(iter(theirs[-1:])))
+    line = students_line(reversed([*traceback.walk_tb(error.__traceback__)]))
     kind, said = type(error).__name__, str(error).strip()
     name, advice = _advice(error, line)
     details = f"\n{advice}" if advice else ""
-    if line:
-        details += "\n" + _("On this line:") + f"\n  {line:.200}"
+    details += on_this_line(line)
     raised = _("your function raised {error}")
     message = raised.format(error=f"{kind}: {said:.300}") + details
     return Crash(message, name, hint=raised.format(error=kind) + details)
+
+
+def on_this_line(line: str) -> str:
+    return "\n" + _("On this line:") + f"\n  {line:.200}" if line else ""
 
 
 def _advice(error: BaseException, line: str) -> tuple[str, str]:

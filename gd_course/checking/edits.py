@@ -8,11 +8,18 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import permutations
 
-from gd_course.checking.source import INDENT, Lines, outside_names, own_names
+from gd_course.checking.source import (
+    INDENT,
+    VARIABLE,
+    Lines,
+    argument_names,
+    mentions,
+    outside_names,
+    own_names,
+)
 
 Edits = Iterator[tuple[int, Lines]]
 Edit = Callable[[Lines], Edits]
-VARIABLE = r"(?<!\.)\b{}\b"  # and not an attribute of the same name
 LOOP = r" *(for|while) "
 ASSIGNMENT = r" *\w+(, \w+)* = "
 
@@ -102,7 +109,7 @@ def another_term(lines: Lines) -> Edits:
     """Multiply by a variable that a line does not use, divide by it, add it or subtract it."""
     for name in own_names(lines):
         for i, edited in wrapping(*[f"{{}} {operator} {name}" for operator in "*/+-"])(lines):
-            if not _mentions(lines[i].split(" = ")[-1:], name):
+            if not mentions(lines[i].split(" = ")[-1:], name):
                 yield i, edited
 
 
@@ -143,10 +150,9 @@ def other_brackets(node: ast.expr, _names: list[str]) -> list[str]:
 
 def argument_for_outside_name(lines: Lines) -> Edits:
     """Use an argument wherever the code uses some name from outside."""
-    arguments = re.findall(r"\w+", lines[0].partition("(")[2])
     for name in outside_names(lines):
-        first = next((i for i, line in enumerate(lines) if _mentions([line], name)), 0)
-        for argument in arguments:
+        first = next((i for i, line in enumerate(lines) if mentions([line], name)), 0)
+        for argument in argument_names(lines):
             yield first, _renamed(lines, name, argument)
 
 
@@ -154,10 +160,10 @@ def keeping_the_name(lines: Lines) -> Edits:
     """Where `new = old - step`, and its block never uses `new`, write `old` for it throughout."""
     for i, line in enumerate(lines):
         match = re.fullmatch(r" *(\w+) = (.+)", line)
-        if not match or _mentions(lines[i + 1 : _end(lines, i, _depth(line))], match[1]):
+        if not match or mentions(lines[i + 1 : _end(lines, i, _depth(line))], match[1]):
             continue
         for old in own_names(lines):
-            if _mentions([match[2]], old):
+            if mentions([match[2]], old):
                 yield i, _renamed(lines, match[1], old)
 
 
@@ -233,10 +239,6 @@ def _inserted(lines: Lines, statement: str, after: int) -> Iterator[Lines]:
             edited = [*lines[: i + 1], INDENT * depth + statement, *lines[i + 1 :]]
             if any(after < loop <= i < end - 1 for loop, end in _loops(edited)):
                 yield edited
-
-
-def _mentions(lines: Lines, name: str) -> bool:
-    return any(re.search(VARIABLE.format(name), line) for line in lines)
 
 
 def _renamed(lines: Lines, old: str, new: str) -> Lines:

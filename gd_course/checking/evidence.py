@@ -1,56 +1,70 @@
-"""Trying a wrong answer on more inputs, so that a diagnosis does not rest on a coincidence."""
+"""Trying a wrong answer on more inputs, so that a diagnosis does not rest on a coincidence.
 
-import math
-import time
+The function itself is never run again, only a sealed copy of it. If that copy asks for something
+that it may not have, the judge's own trials are all the evidence that there is.
+"""
+
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from gd_course.checking.calling import ENDLESS, Fault, Trace
+from gd_course.checking.calling import ENDLESS, Fault
+from gd_course.checking.clock import Clock
 from gd_course.checking.declaration import Case, Exercise
 from gd_course.checking.outcomes import Outcome, Trial, outcome, usable
+from gd_course.checking.sealed import Seal
+from gd_course.checking.tracing import Trace
 
-MOST_SECONDS = 1.5  # of processor time, for each diagnosis
+Finding = TypeVar("Finding")
+
+
+class NoEvidence(Exception):
+    """The time is up, or the function does more than compute."""
 
 
 class Evidence:
     """A function that has failed a trial, and what it does on other inputs."""
 
-    def __init__(self, exercise: Exercise, function: Callable, failed: Trial, steps: int) -> None:
-        """`steps` is how long the function has been seen to take, when it finishes."""
-        self.exercise, self.function, self.failed = exercise, function, failed
-        self.steps, self.most_steps = steps, 100_000 + 20 * steps
-        self.deadline = math.inf
+    def __init__(
+        self, exercise: Exercise, function: Callable, tried: list[Trial], steps: int, clock: Clock
+    ) -> None:
+        """`tried` ends with the failure. `steps` is the most that a call took, if it ended."""
+        self.exercise, self.function = exercise, function
+        *self.passed, self.failed = tried
+        self.steps, self.most_steps = steps, 20_000 + 20 * steps
+        self.clock, self.seal = clock, Seal()
 
-    def first_of(self, diagnoses: list[Callable[["Evidence"], Fault | None]]) -> Fault | None:
-        """The first diagnosis that fits. One that takes too long is passed over."""
+    def first_of(self, diagnoses: list[Callable[["Evidence"], Finding | None]]) -> Finding | None:
+        """What the first diagnosis that fits has found."""
         for diagnosis in diagnoses:
-            self.deadline = time.process_time() + MOST_SECONDS
-            with suppress(TimeoutError), np.errstate(all="ignore"):
-                if fault := diagnosis(self):
-                    return fault
+            with suppress(NoEvidence), np.errstate(all="ignore"):
+                if found := diagnosis(self):
+                    return found
         return None
 
     @cached_property
     def right_answers(self) -> list[tuple[Case, Outcome]]:
-        """For the failed case, the other cases, and a variation on each case."""
-        cases = [case for case in self.exercise.cases if case is not self.failed.case]
-        cases += [_varied(case) for case in self.exercise.cases]
-        answers = [(case, self._outcome(self.exercise.solution, case)) for case in cases]
-        valid = [(case, right) for case, right in answers if usable(right)]
-        return [(self.failed.case, self.failed.right), *valid]
+        """For the cases that the judge did not reach, and a variation on each case."""
+        cases = self.exercise.cases
+        more = [*cases[len(self.passed) + 1 :], *map(_varied, cases)]
+        return [(case, right) for case in more if usable(right := self.right(case))]
 
     @cached_property
     def trials(self) -> list[Trial]:
-        """The same, with the student's outcomes."""
-        others = [
-            Trial(case, right, self._outcome(self.function, case))
-            for case, right in self.right_answers[1:]
-        ]
-        return [self.failed, *(t for t in others if not self.excused(t.case, t.yours))]
+        """The failed trial, those before it, and as many more as can be had."""
+        more = []
+        with suppress(NoEvidence), np.errstate(all="ignore"):
+            for case, right in self.right_answers:
+                if not self.excused(case, yours := self.yours(case)):
+                    more.append(Trial(case, right, yours))
+        return [self.failed, *self.passed, *more]
+
+    def has_all_trials(self) -> bool:
+        """With fewer, a pattern in the answers may be chance."""
+        return bool(self.trials) and not self.seal.refused and self.clock.left > 0
 
     def excused(self, case: Case, answer: Outcome) -> bool:
         """Is this a failure that proves nothing?
@@ -63,18 +77,23 @@ class Evidence:
         return answer.name == ENDLESS or not any(case is other for other in self.exercise.cases)
 
     def run(self, function: Callable, case: Case, trace: Trace | None = None) -> Outcome:
-        if time.process_time() > self.deadline:
-            raise TimeoutError
-        return self._outcome(function, case, trace)
+        """Only for the exercise's own functions, and for sealed ones."""
+        self.clock.tick()
+        if self.clock.left > 0:
+            trace = trace or Trace(self.most_steps, self.clock)
+            answer = outcome(self.exercise, function, case, trace)
+            if self.clock.left > 0:
+                return answer
+        raise NoEvidence
 
     def right(self, case: Case) -> Outcome:
         return self.run(self.exercise.solution, case)
 
     def yours(self, case: Case) -> Outcome:
-        return self.run(self.function, case)
-
-    def _outcome(self, function: Callable, case: Case, trace: Trace | None = None) -> Outcome:
-        return outcome(self.exercise, function, case, trace or Trace(self.most_steps))
+        answer = self.run(lambda *arguments: self.seal.copy(self.function)(*arguments), case)
+        if self.seal.refused:
+            raise NoEvidence
+        return answer
 
 
 def as_array(value: Any) -> np.ndarray:
@@ -87,11 +106,6 @@ def as_array(value: Any) -> np.ndarray:
     return np.empty(0)
 
 
-def like(value: Any, array: np.ndarray) -> Any:
-    """`array`, as a list if `value` is a list."""
-    return array if isinstance(value, np.ndarray) else array.tolist()
-
-
 def _varied(case: Case) -> Case:
     """Moving rows about keeps an input valid: labels stay labels, and a column of ones stays."""
     varied = dict(case)
@@ -100,5 +114,6 @@ def _varied(case: Case) -> Case:
         if isinstance(value, float):
             varied[name] = 0.7 * value
         elif array.ndim and array.size:
-            varied[name] = like(value, np.roll(array, shift, axis=0))
+            rolled = np.roll(array, shift, axis=0)
+            varied[name] = rolled if isinstance(value, np.ndarray) else rolled.tolist()
     return varied

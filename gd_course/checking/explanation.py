@@ -1,5 +1,6 @@
 """Trying the diagnoses in order, and putting the one that fits into words."""
 
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -12,24 +13,22 @@ from gd_course.checking.outcomes import Outcome, has_parts, same, shape, usable
 from helpers._course import N_, _
 
 UNNAMED = N_("made a mistake that has no name yet")
+ONE_SLIP = N_("were one small change from the right answer")
 WRONG_SHAPE = N_("returned the wrong shape")
 DECLARED: list[Callable] = [mistakes.declared_mistake, mistakes.declared_sign]
 # The first that fits is given, so those that say most about the cause come first.
-GENERAL: list[Callable] = [
+SURE: list[Callable] = [
     dependence.unrepeatable,
     relations.swapped_parts,
-    slips.structure_slip,
     relations.simple_relation,
     relations.constant_multiple,
-    slips.mix_up,
-    dependence.ignored_argument,
-    relations.changed_argument,
-    dependence.ignored_rows,
-    slips.formula_slip,
+    dependence.unused_argument,
+]
+# These suppose a second slip, so they give way to one edit that works.
+LIKELY: list[Callable] = [
     mistakes.declared_mistake_mostly,
     mistakes.declared_mistake_and_a_factor,
 ]
-EDITS: list[Callable] = [slips.structure_slip, slips.mix_up, slips.formula_slip]
 
 
 def explain(evidence: Evidence) -> Fault:
@@ -39,7 +38,9 @@ def explain(evidence: Evidence) -> Fault:
     if isinstance(trial.yours, Fault) and trial.yours.name == BLANK:
         return trial.yours
     if isinstance(trial.yours, Fault):
-        fault = _with_its_cause(trial.yours, evidence)
+        fault = trial.yours
+        if isinstance(fault, Crash):
+            fault = _with_a_line(fault, evidence) or fault
         details = "\n" + _("The input:") + inputs
     elif declared := evidence.first_of(DECLARED):
         return declared
@@ -47,20 +48,35 @@ def explain(evidence: Evidence) -> Fault:
         order = _("return {count} values, in this order: {parts}.")
         return Fault(order.format(count=len(parts), parts=", ".join(parts)), WRONG_SHAPE)
     else:
-        diagnoses = EDITS if evidence.exercise.observe else GENERAL
-        fault = evidence.first_of(diagnoses) or _symptom(evidence)
+        fault = _wrong_numbers(evidence)
         details = "\n" + _("The smallest input that fails:") + inputs + _both_answers(evidence)
     note = dependence.global_variables(evidence.function)
+    if evidence.seal.refused and fault.name == UNNAMED:
+        note += "\n" + _(
+            "check can say more about a function that only computes, with Python and NumPy."
+        )
     return Fault(f"{fault}{note}{details}", fault.name, f"{fault.hint}{note}")
 
 
-def _with_its_cause(fault: Fault, evidence: Evidence) -> Fault:
-    """An error says what happened. Add why, if that can be found."""
-    if isinstance(fault, Crash):
-        if cause := evidence.first_of(EDITS):
-            note = "\n" + _("The likely cause: {hint}").format(hint=cause)
-            return Fault(f"{fault}{note}", cause.name, f"{fault.hint}{note}")
-    return fault
+def _wrong_numbers(evidence: Evidence) -> Fault:
+    comparable = not evidence.exercise.observe and evidence.has_all_trials()
+    symptom = _symptom(evidence)
+    return (
+        evidence.first_of(SURE if comparable else [])
+        or _with_a_line(symptom, evidence)
+        or evidence.first_of(LIKELY if comparable else [])
+        or symptom
+    )
+
+
+def _with_a_line(fault: Fault, evidence: Evidence) -> Fault | None:
+    """The fault, and the line at which an edit mends it, if there is one."""
+    if not (line := evidence.first_of([slips.line_to_change])):
+        return None
+    note = "\n" + _("One small change would make it right. Look at this line:")
+    note += "\n" + textwrap.indent(f"{line:.400}", "  ")
+    name = ONE_SLIP if fault.name == UNNAMED else fault.name
+    return Fault(f"{fault}{note}", name, f"{fault.hint}{note}")
 
 
 def _symptom(evidence: Evidence) -> Fault:

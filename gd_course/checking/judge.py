@@ -3,13 +3,18 @@
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 
-from gd_course.checking.calling import BLANK, MOST_STEPS, Fault, Trace
+from gd_course.checking.calling import BLANK, Fault, on_this_line
+from gd_course.checking.clock import Clock
 from gd_course.checking.declaration import Exercise
 from gd_course.checking.evidence import Evidence
 from gd_course.checking.explanation import explain
 from gd_course.checking.outcomes import Trial, outcome
+from gd_course.checking.tracing import Trace
 from helpers._course import N_, _
+
+DIAGNOSIS_ENDS = 2.3  # seconds after the check began
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,25 +48,33 @@ def judge(exercise: Exercise, function: Callable) -> Result:
         raise ValueError(f"The exercise {exercise.name!r} has no cases.")
     if not callable(function):
         return failed(Fault(_("give check the function itself, with no brackets after its name.")))
-    traces, steps = [], 0
+    clock, traces, trials, steps = Clock(DIAGNOSIS_ENDS), [], [], 0
     for case in exercise.cases:
-        trace = Trace(MOST_STEPS + 200 * steps)  # a slow answer needs longer on a larger case
-        traces.append(trace)
         right = outcome(exercise, exercise.solution, case, Trace())
         if isinstance(right, Fault):
             raise ValueError(f"The solution of {exercise.name!r} itself fails: {right}")
+        trace = Trace()
         trial = Trial(case, right, outcome(exercise, function, case, trace))
+        traces.append(trace)
+        trials.append(trial)
         if not isinstance(trial.yours, Fault):
             steps = max(steps, trace.steps)
         if not trial.passed:
-            return failed(explain(Evidence(exercise, function, trial, steps)), _printed(trace))
-    for helper in exercise.forbidden:
-        if any(trace.used(helper) for trace in traces):
-            message = _("the results are right, but `{name}` did the work. Write it yourself.")
-            name = helper.__qualname__.split(".")[0]
-            return failed(Fault(message.format(name=name), N_("called the ready-made function")))
+            evidence = Evidence(exercise, function, trials, steps, clock)
+            return failed(explain(evidence), _printed(trace))
+    for helper, trace in product(exercise.forbidden, traces):
+        if (line := trace.line_that_called(helper)) is not None:
+            return failed(_ready_made(helper, line))
     praise = _("correct on all {count} test inputs.").format(count=len(exercise.cases))
     return Result(True, f"{exercise.name}: {praise}", hint=f"{exercise.name}: {praise}")
+
+
+def _ready_made(helper: Callable, line: str) -> Fault:
+    message = _(
+        "the results are right, but your function calls `{name}`. Write it yourself, and remove "
+        "that call, even if it only checks your result."
+    ).format(name=helper.__qualname__.split(".")[0])
+    return Fault(message + on_this_line(line), N_("called the ready-made function"))
 
 
 def _printed(trace: Trace) -> str:

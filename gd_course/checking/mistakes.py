@@ -10,10 +10,11 @@ from helpers._course import _
 
 def declared_mistake(evidence: Evidence) -> Fault | None:
     """The function behaves just like a mistake's example."""
-    for mistake in _candidates(evidence):
-        if _agreement(evidence, mistake) == 1:
-            return _told(mistake, evidence)
-    return None
+    fitting = [mistake for mistake in _candidates(evidence) if _agreement(evidence, mistake) == 1]
+    could_be_chance = len(fitting) > 1 or not has_fractions(evidence.failed.yours)
+    if could_be_chance and not evidence.has_all_trials():
+        return None
+    return _told(fitting[0], evidence) if fitting else None
 
 
 def declared_mistake_mostly(evidence: Evidence) -> Fault | None:

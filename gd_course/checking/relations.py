@@ -2,30 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import Any
 
 import numpy as np
 
 from gd_course.checking.calling import Fault
 from gd_course.checking.declaration import Case
-from gd_course.checking.evidence import Evidence, as_array, like
+from gd_course.checking.evidence import Evidence, as_array
 from gd_course.checking.outcomes import Trial, flat, has_parts, same, shape, usable
 from helpers._course import N_, _
 
 SIGN = N_("got a sign wrong")
 OFF_BY_ONE = N_("were off by one")
-FACTOR = N_("were out by a constant factor")
-NO_SQUARE = N_("left out a square")
-NO_ROOT = N_("left out a square root")
-NO_ABS = N_("left out an absolute value")
-NO_SUM = N_("did not add up the entries")
-SUMMED = N_("summed where they should average")
-AVERAGED = N_("averaged where they should sum, or averaged twice")
-TRANSPOSED = N_("got a transpose wrong")
-UPSIDE_DOWN = N_("divided the wrong way round")
-REVERSED = N_("reversed an order")
-ONE_NUMBER = N_("reduced an array to one number")
 
 # For each: does (yours, right) show it, what is it called, and what is the student told?
 RELATIONS: list[tuple[Callable, str, str]] = [
@@ -36,7 +25,7 @@ RELATIONS: list[tuple[Callable, str, str]] = [
     ),
     (
         lambda a, b: same(a, b.T),
-        TRANSPOSED,
+        N_("got a transpose wrong"),
         N_("{it} is transposed. What should each row stand for, and each column?"),
     ),
     (
@@ -53,7 +42,7 @@ RELATIONS: list[tuple[Callable, str, str]] = [
     (lambda a, b: same(a, b - 1), OFF_BY_ONE, N_("{it} is one too low. Where does it start?")),
     (
         lambda a, b: same(a, b**2),
-        NO_ROOT,
+        N_("left out a square root"),
         N_("{it} is the square of the right one. Is a square root missing?"),
     ),
     (
@@ -62,38 +51,23 @@ RELATIONS: list[tuple[Callable, str, str]] = [
         N_("{it} is the square root of the right one."),
     ),
     (
-        lambda a, b: same(a, 1 / b),
-        UPSIDE_DOWN,
-        N_("{it} is 1 divided by the right one. Is a fraction upside down?"),
-    ),
-    (
-        lambda a, b: same(a, 1 - b),
-        N_("returned 1 minus the answer"),
-        N_("{it} is 1 minus the right one."),
-    ),
-    (
         lambda a, b: same(a, np.abs(b)),
         SIGN,
         N_("{it} has the right size, but it is never negative."),
     ),
     (
         lambda a, b: same(np.abs(a), b),
-        NO_ABS,
+        N_("left out an absolute value"),
         N_("{it} has the right size, but it should never be negative."),
     ),
     (
-        lambda a, b: same(a, b[::-1]) or same(a, b[..., ::-1]),
-        REVERSED,
-        N_("{it} has the right numbers, in reverse order."),
-    ),
-    (
         lambda a, b: same(a, b.sum()) or same(a, b.mean()),
-        ONE_NUMBER,
+        N_("reduced an array to one number"),
         N_("{it} is the sum or the mean of the right entries. Does something lack its `axis`?"),
     ),
     (
         lambda a, b: any(same(a.sum(axis), b) for axis in [None, *range(a.ndim)]),
-        NO_SUM,
+        N_("did not add up the entries"),
         N_("{it} holds the right terms, but they still have to be added up."),
     ),
     (
@@ -116,18 +90,6 @@ RELATIONS: list[tuple[Callable, str, str]] = [
         N_("rounded the answer"),
         N_("{it} has been rounded. Look for `round`, `//`, or an array of integers."),
     ),
-]
-
-# What may have become of an argument: as the student would write it, as a function, and its name.
-CHANGES: list[tuple[str, Callable, str]] = [
-    ("-{}", lambda x: -x, SIGN),
-    ("{} + 1", lambda x: x + 1, OFF_BY_ONE),
-    ("{} - 1", lambda x: x - 1, OFF_BY_ONE),
-    ("2 * {}", lambda x: 2 * x, FACTOR),
-    ("{} / 2", lambda x: x / 2, FACTOR),
-    ("1 - {}", lambda x: 1 - x, N_("mixed up a share and 1 minus that share")),
-    ("1 / {}", lambda x: 1 / x, UPSIDE_DOWN),
-    ("{} ** 2", lambda x: x**2, N_("applied an argument twice")),
 ]
 
 
@@ -192,49 +154,14 @@ def constant_multiple(evidence: Evidence) -> Fault | None:
         message = _(
             "{it} is always {factor} times the right one. Check the constants in your formula."
         )
-        return Fault(message.format(it=part.title, factor=f"{factor:.4g}"), FACTOR)
+        return Fault(
+            message.format(it=part.title, factor=f"{factor:.4g}"),
+            N_("were out by a constant factor"),
+        )
     for code, size in sizes(evidence.failed.case):
         if fault := _multiple_of_size(part, code, size):
             return fault
     return None
-
-
-def changed_argument(evidence: Evidence) -> Fault | None:
-    """The answer would be right for other arguments."""
-    trials = [trial for trial in evidence.trials if usable(trial.yours)]
-    if not usable(evidence.failed.yours) or sum(not trial.passed for trial in trials) < 3:
-        return None
-    for change, fault in _changes(evidence.failed.case):
-        if all(same(t.yours, evidence.right(change(t.case))) for t in trials):
-            return fault
-    return None
-
-
-def _changes(case: Case) -> Iterator[tuple[Callable[[Case], Case], Fault]]:
-    """Each way to change the arguments, with what to say if it explains the answer."""
-    names = [name for name, value in case.items() if as_array(value).size]
-    for a, b in combinations(names, 2):
-        message = _("your answer would be right if `{a}` and `{b}` changed places.")
-        yield _swapping(a, b), Fault(message.format(a=a, b=b), N_("mixed up two arguments"))
-    for code, change, mistake in CHANGES:
-        for name in names:
-            message = _("your function behaves as if `{name}` were `{code}`.")
-            message = message.format(name=name, code=code.format(name))
-            yield _changing(name, change), Fault(message, mistake)
-
-
-def _swapping(a: str, b: str) -> Callable[[Case], Case]:
-    return lambda case: case | {a: case[b], b: case[a]} if a in case and b in case else case
-
-
-def _changing(name: str, change: Callable) -> Callable[[Case], Case]:
-    def changed(case: Case) -> Case:
-        array = as_array(case.get(name))
-        if not array.size or array.dtype == bool or not np.isfinite(change(array)).all():
-            return case
-        return case | {name: like(case[name], np.asarray(change(array)))}
-
-    return changed
 
 
 def sizes(case: Case) -> Iterator[tuple[str, Callable[[Case], int]]]:
@@ -266,13 +193,13 @@ def _multiple_of_size(part: WrongPart, code: str, size: Callable[[Case], int]) -
     too_small = common_factor(part.trials, lambda case: np.divide(1, size(case)))
     if same(too_large, 1.0):
         message = _("{it} is {size} times too large: did you sum where you should average?")
-        return told(message, SUMMED)
+        return told(message, N_("summed where they should average"))
     if same(too_small, 1.0):
         message = _(
             "{it} is {size} times too small: did you average where you should sum, or average "
             "twice?"
         )
-        return told(message, AVERAGED)
+        return told(message, N_("averaged where they should sum, or averaged twice"))
     one_short = common_factor(part.trials, lambda case: np.divide(size(case), size(case) - 1))
     if too_large:
         formula = f"{too_large:.4g} * {code}"

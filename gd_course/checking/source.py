@@ -3,41 +3,56 @@
 import ast
 import inspect
 import linecache
+import re
+import textwrap
 import warnings
 from collections.abc import Callable
 from copy import deepcopy
-from functools import lru_cache
 
 import numpy as np
 
-from gd_course.checking.calling import is_students
+from gd_course.checking.sealed import Globals, Seal
+from gd_course.checking.tracing import is_students
 
 Lines = list[str]
 INDENT = "    "
+VARIABLE = r"(?<!\.)\b{}\b"  # and not an attribute of the same name
 
 
-def source(function: Callable) -> Lines:
-    """The code of a function and of its neighbours that it calls. Empty if it cannot be found."""
-    lines = _definition(function)
+def source(function: Callable) -> tuple[Lines, Lines]:
+    """The code of a function and of its neighbours that it calls. Empty if it cannot be found.
+
+    It comes with one statement on each line, and then with each statement as it was typed.
+    """
+    lines, typed = _definition(function)
     for name in outside_names(lines):
         helper = function.__globals__.get(name)
         if inspect.isfunction(helper) and helper.__globals__ is function.__globals__:
             if helper is not function and helper.__name__ == name:
-                lines = lines + _definition(helper)
-    return lines
+                more_lines, more_typed = _definition(helper)
+                lines, typed = lines + more_lines, typed + more_typed
+    return lines, typed
 
 
-def rebuilt(function: Callable, lines: Lines) -> Callable | None:
-    """`function` as it would be with this code, or None if the code makes no sense."""
+def rebuilt(function: Callable, lines: Lines, seal: Seal) -> Callable | None:
+    """A sealed `function` with this code, or None if the code makes no sense."""
     try:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
-        namespace = function.__globals__ | dict(zip(function.__code__.co_freevars, cells))
-        namespace.setdefault("np", np)  # some edits use it
+        enclosed = dict(zip(function.__code__.co_freevars, cells))
+        namespace = Globals(seal, {"np": np} | function.__globals__ | enclosed)  # edits use np
         with warnings.catch_warnings(action="ignore"):
-            exec("\n".join(lines), namespace)
+            exec(seal.checked(compile("\n".join(lines), "<edited>", "exec")), namespace)
     except Exception:
         return None
     return namespace[_name(function)]
+
+
+def argument_names(lines: Lines) -> list[str]:
+    return [node.arg for node in ast.walk(ast.parse(lines[0] + " pass")) if type(node) is ast.arg]
+
+
+def mentions(lines: Lines, name: str) -> bool:
+    return any(re.search(VARIABLE.format(name), line) for line in lines)
 
 
 def own_names(lines: Lines) -> list[str]:
@@ -56,28 +71,37 @@ def outside_names(lines: Lines) -> list[str]:
     return sorted(names - set(own_names(lines)))
 
 
-def _definition(function: Callable) -> Lines:
-    """A plain `def`, with one statement on each line, and no annotations or docstring."""
+def _definition(function: Callable) -> tuple[Lines, Lines]:
+    """A plain `def`, with no annotations on its arguments, and no docstring."""
     if not inspect.isfunction(function) or not is_students(function.__globals__):
-        return []
+        return [], []
     code = function.__code__
-    nodes = _functions("".join(linecache.getlines(code.co_filename, function.__globals__)))
-    found = [node for node in nodes if _first_line(node) == code.co_firstlineno]
+    text = linecache.getlines(code.co_filename, function.__globals__)
+    found = [node for node in _functions("".join(text)) if _first_line(node) == code.co_firstlineno]
     if len(found) != 1:
-        return []
+        return [], []
     node = deepcopy(found[0])
     for argument in node.args.args:
         argument.annotation = None
     if isinstance(node, ast.Lambda):
-        body = [f"return {ast.unparse(node.body)}"]
+        body: list[ast.stmt] = [ast.copy_location(ast.Return(node.body), node.body)]
     else:
-        statements = node.body[1:] if ast.get_docstring(node) else node.body
-        body = "\n".join(map(ast.unparse, statements)).splitlines()
-    header = f"def {_name(function)}({ast.unparse(node.args)}):"
-    return [header, *(INDENT + line for line in body if line)] if body else []
+        body = node.body[1:] if ast.get_docstring(node) and node.body[1:] else node.body
+    lines = [f"def {_name(function)}({ast.unparse(node.args)}):"]
+    lines += [INDENT + line for part in body for line in ast.unparse(part).splitlines() if line]
+    typed = [text[node.lineno - 1].strip(), *[""] * len(lines[1:])]
+    for new, old in zip(_statements(ast.parse("\n".join(lines)).body)[1:], _statements(body)):
+        last = max(old.lineno, old.body[0].lineno - 1) if hasattr(old, "body") else old.end_lineno
+        typed[new.lineno - 1] = textwrap.dedent("".join(text[old.lineno - 1 : last])).strip()
+    return lines, typed
 
 
-@lru_cache(maxsize=8)
+def _statements(body: list[ast.stmt]) -> list[ast.stmt]:
+    """These statements and all those inside them, from the top down."""
+    nodes = [node for part in body for node in ast.walk(part) if isinstance(node, ast.stmt)]
+    return sorted(nodes, key=lambda node: (node.lineno, node.col_offset))
+
+
 def _functions(text: str) -> list[ast.FunctionDef | ast.Lambda]:
     try:
         nodes = ast.walk(ast.parse(text))

@@ -1,9 +1,24 @@
+import linecache
+
 import pytest
 
-from gd_course.checking import evidence
+from gd_course.checking import judge
 
 
 @pytest.fixture(autouse=True)
 def unhurried(monkeypatch):
     """What a diagnosis finds must not depend on the speed of the machine."""
-    monkeypatch.setattr(evidence, "MOST_SECONDS", 60)
+    monkeypatch.setattr(judge, "DIAGNOSIS_ENDS", 60)
+
+
+@pytest.fixture
+def cell():
+    """Runs code as IPython would, so that its source can be found, and gives its variables."""
+
+    def run(code, **given):
+        name, namespace = f"<cell {hash(code)}>", {"__name__": "__main__", **given}
+        linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+        exec(compile(code, name, "exec"), namespace)
+        return namespace
+
+    return run

@@ -2,10 +2,10 @@
 
 The files in answers/ are model-written and model-labelled. `=== exercise` starts a right answer,
 `f`. Each line `- old -> new :: name` after it makes a wrong one, and says what `check` should
-call it. `&&` joins several replacements, and `\\n` is a line break.
+call it, or `line 3` if it should only point there. `&&` joins several replacements, and `\\n` is
+a line break.
 """
 
-import linecache
 import math
 import statistics
 from fractions import Fraction
@@ -20,7 +20,6 @@ from helpers import check
 
 USED = ["LinearRegressor", "add_bias", "curvatures", "half_mse", "half_mse_gradient", "one_hot"]
 NOTEBOOK = {name: getattr(helpers, name) for name in [*USED, "softmax"]} | {
-    "__name__": "__main__",
     "np": np,
     "math": math,
     "statistics": statistics,
@@ -53,26 +52,23 @@ def with_slip(code, slip):
     return code
 
 
-def in_a_cell(code):
-    """Define the function as IPython would, so that its source can be found."""
-    name, namespace = f"<cell {hash(code)}>", dict(NOTEBOOK)
-    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
-    exec(compile(code, name, "exec"), namespace)
-    return namespace["f"]
-
-
 RIGHT, WRONG = read_answers()
 
 
 @pytest.mark.parametrize(("exercise", "code"), RIGHT)
-def test_a_right_answer_passes(exercise, code):
-    result = check(exercise, in_a_cell(code))
+def test_a_right_answer_passes(cell, exercise, code):
+    result = check(exercise, cell(code, **NOTEBOOK)["f"])
     assert result.passed, result.message
 
 
 @pytest.mark.ci
 @pytest.mark.parametrize(("exercise", "code", "name"), WRONG)
-def test_a_wrong_answer_gets_its_name(exercise, code, name):
-    result = check(exercise, in_a_cell(code))
+def test_a_wrong_answer_gets_its_name(cell, exercise, code, name):
+    result = check(exercise, cell(code, **NOTEBOOK)["f"])
     assert not result.passed
-    assert result.mistake == name, result.message
+    if name.startswith("line "):
+        line = code.splitlines()[int(name.removeprefix("line ")) - 1].strip()
+        assert result.mistake == "were one small change from the right answer", result.message
+        assert f"Look at this line:\n  {line}" in result.hint
+    else:
+        assert result.mistake == name, result.message

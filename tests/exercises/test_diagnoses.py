@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gd_course.checking import evidence
+from gd_course.checking import judge
 from gd_course.translation import speaking
 from helpers import check
 from helpers.exercises import Exercise, Mistake
@@ -33,29 +33,18 @@ data = np.array([1.0, 2.0, 3.0])
 @pytest.mark.parametrize(
     ("exercise", "code", "told"),
     [
-        (SCALED, "A @ v / len(v)", "does not depend on the values in `scale`,"),
-        (SCALED, "scale * A.mean(axis=1)", "does not depend on the values in `v`,"),
         (SCALED, "-scale * A @ v / len(v)", "the wrong sign"),
         (SCALED, "scale * A @ v / len(v) / 4", "always 0.25 times"),
         (SCALED, "scale * A @ v", "`A.shape[1]` = 4 times too large"),
         (SCALED, "scale * A @ v / A.size", "`len(A)` = 3 times too small"),
         (SCALED, "scale * A @ v / (len(v) - 1)", "`A.shape[1] / (A.shape[1] - 1)`"),
-        (SCALED, "scale**2 * A @ v / len(v)", "as if `scale` were `scale ** 2`"),
-        (SCALED, "scale * A[:, 0] * v[0] / len(v)", "only the first column of `A`"),
-        (SCALED, "scale * A[:, -1] * v[-1] / len(v)", "only the last column of `A`"),
-        (SCALED, "scale * A[:, 1:] @ v[1:] / len(v)", "the first column of `A` makes no"),
-        (SCALED, "scale * A[:, :-1] @ v[:-1] / len(v)", "the last column of `A` makes no"),
-        (SCALED, "scale * A[:, :2] @ v[:2] / len(v)", "after the second"),
         (SCALED, "(scale * A @ v / len(v)).round(2)", "rounded"),
         (SCALED, "scale * A * v / len(v)", "still have to be added up"),
         (SCALED, "np.sin(scale * A @ v)", "not right yet"),
         (ENDS, "(max(values) * shift, min(values) + shift)", "wrong order"),
         (ENDS, "(min(values) + shift, -max(values) * shift)", "your `high` has the wrong sign"),
-        (ENDS, "(min(values), max(values) * shift)", "`low` does not depend on the values in `sh"),
-        (ENDS, "(0, max(values) * shift)", "your `low` is the same for every input"),
         (ENDS, "(min(values) + shift, np.sin(max(values) * shift))", "Look at `high`"),
         (ENERGY, "np.linalg.norm(v)", "square root of the right one"),
-        (ENERGY, "1e-30 * (v @ v)", "the same for every input"),
         (ENERGY, "v @ v + np.random.default_rng().random()", "different answers"),
     ],
 )
@@ -117,23 +106,61 @@ def runs_past_the_end(v):
     return sum(v[i + 1] ** 2 for i in range(len(v)))
 
 
+def as_typed(v):
+    # fmt: off
+    return (v*v
+            + 1).sum()  # the plus is one too many
+    # fmt: on
+
+
 @pytest.mark.parametrize(
-    ("exercise", "function", "name", "line"),
+    ("exercise", "function", "line"),
     [
-        (ENERGY, no_square, "left out a square", "total += entry"),
-        (ENERGY, resets, "reset a value inside the loop", "total = 0"),
-        (ENERGY, adds_after_the_loop, "indented a line too little", "total += square"),
-        (ENERGY, returns_early, "returned from inside the loop", "return total"),
-        (ENERGY, uses_a_global, "used an outside name in place of an argument", "in data"),
-        (ENERGY, slips_in_a_helper, "left out a square", "return 数 * 2"),
-        (ENERGY, runs_past_the_end, "did one operation too many", "v[i + 1]"),
-        (HALVINGS, never_counts, "never raised a count", "count = 0"),
+        (ENERGY, no_square, "total += entry"),
+        (ENERGY, resets, "total = 0"),
+        (ENERGY, adds_after_the_loop, "total += square"),
+        (ENERGY, returns_early, "return total"),
+        (ENERGY, slips_in_a_helper, "return 数 * 2"),
+        (ENERGY, as_typed, "return (v*v\n          + 1).sum()  # the plus is one too many"),
+        (HALVINGS, never_counts, "count = 0"),
     ],
 )
-def test_a_slip_is_named_with_its_line(exercise, function, name, line):
+def test_a_slip_gets_its_line_as_typed_and_no_story(exercise, function, line):
     result = check(exercise, function)
-    assert result.mistake == name
-    assert line in result.hint
+    assert result.mistake == "were one small change from the right answer"
+    assert result.hint == (
+        f"{exercise.name}: not right yet.\n"
+        f"One small change would make it right. Look at this line:\n  {line}"
+    )
+
+
+def test_an_error_gets_the_line_to_change_too():
+    result = check(ENERGY, runs_past_the_end)
+    assert result.mistake == "used an index that is out of range"
+    assert "Look at this line:\n  return sum(v[i + 1]" in result.hint
+
+
+def test_an_argument_or_a_global_variable_is_named():
+    def forgets(A, v, factor):
+        return A @ v / len(v)
+
+    assert "never uses `factor`" in check(SCALED, forgets).hint
+    assert "never uses `v`" in check(ENERGY, uses_a_global).hint
+    assert "takes `data` from outside" in check(ENERGY, uses_a_global).hint
+
+
+def shares_one_row(actual, predicted, n):
+    counts = [[0] * n] * n
+    for a, p in zip(actual, predicted):
+        counts[a][p] += 1
+    return counts
+
+
+def test_a_pattern_that_has_many_causes_is_not_given_one():
+    two_slips = check("leaky_deviation", lambda shape, leak: 2 / (shape[1] * (1 + leak**2)))
+    assert two_slips.hint == "leaky_deviation: not right yet."
+    hint = check("confusion_counts", shares_one_row).hint
+    assert "`actual`" not in hint and hint.endswith("\n  counts = [[0] * n] * n")
 
 
 def test_editing_a_copy_leaves_the_notebook_alone():
@@ -166,10 +193,11 @@ def test_a_whole_number_that_matches_a_mistake_by_chance_is_not_named():
 
 
 def test_a_search_that_runs_out_of_time_still_gives_a_verdict(monkeypatch):
-    monkeypatch.setattr(evidence, "MOST_SECONDS", -1)
-    assert "not right yet" in check(ENERGY, no_square).message
+    monkeypatch.setattr(judge, "DIAGNOSIS_ENDS", -1)
+    assert check(ENERGY, no_square).hint == "energy: not right yet."
 
 
+@pytest.mark.chinese
 def test_the_comparison_is_in_chinese_too():
     with speaking("zh"):
         whole = check(ENERGY, lambda v: np.sin(v)).message
@@ -203,4 +231,4 @@ def test_a_slip_is_found_in_a_decorated_function():
             total = sizes[i - 1] * sizes[i] + sizes[i]
         return total
 
-    assert "+=" in check("count_parameters", count_parameters).hint
+    assert "total = sizes[i - 1]" in check("count_parameters", count_parameters).hint

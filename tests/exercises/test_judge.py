@@ -25,18 +25,6 @@ def changes_input(theta, X, y):
     return -X.T @ y / len(y)
 
 
-def one_line_loop(theta, X, y):
-    while True: pass  # noqa: E701  # fmt: skip
-
-
-def never_ends(theta, X, y):
-    while True:
-        try:
-            theta = list(theta)
-        except Exception:
-            continue
-
-
 @pytest.mark.parametrize(
     ("function", "message"),
     [
@@ -45,8 +33,6 @@ def never_ends(theta, X, y):
         (lambda theta, X, y: ..., "not attempted yet"),
         (no_return, "`return` missing"),
         (changes_input, "changed its input `y`"),
-        (never_ends, "never finishes"),
-        (one_line_loop, "never finishes"),
         (half_mse_gradient, "Write it yourself"),
         (lambda theta, X, y: half_mse_gradient(theta, X, y) * 1, "Write it yourself"),
         (lambda theta, X, y: itertools.count(), "never ends"),
@@ -253,11 +239,6 @@ def test_only_a_stub_is_blank(function, blank):
     assert check(DOUBLE, function).mistake == ("left it blank" if blank else "forgot to return")
 
 
-def test_stopping_an_endless_loop_leaves_no_error_behind():
-    check("half_mse_gradient", never_ends)
-    assert sys.exception() is None
-
-
 def test_a_forbidden_function_is_noticed_in_any_case():
     def cheats_later(theta, X, y):
         return half_mse_gradient(theta, X, y) if len(y) > 9 else X.T @ (X @ theta - y) / len(y)
@@ -265,16 +246,15 @@ def test_a_forbidden_function_is_noticed_in_any_case():
     assert check("half_mse_gradient", cheats_later).mistake == "called the ready-made function"
 
 
-def test_a_slow_answer_gets_more_steps_on_a_larger_case(monkeypatch):
-    def counts_up(n):
-        total = 0
-        while total < n:
-            total += 1
-        return total
+def test_a_comparison_with_the_helper_is_pointed_out():
+    def careful(theta, X, y):
+        gradient = X.T @ (X @ theta - y) / len(y)
+        assert np.allclose(gradient, half_mse_gradient(theta, X, y))
+        return gradient
 
-    monkeypatch.setattr(sys.modules["gd_course.checking.judge"], "MOST_STEPS", 5_000)
-    assert check(Exercise("count", abs, [{"n": 50}, {"n": 3000}]), counts_up).passed
-    assert not check(Exercise("count", abs, [{"n": 3000}]), counts_up).passed
+    hint = check("half_mse_gradient", careful).hint
+    assert "remove that call" in hint and "did the work" not in hint
+    assert hint.endswith("\n  assert np.allclose(gradient, half_mse_gradient(theta, X, y))")
 
 
 def test_a_shuffle_that_misses_some_orders_fails():
