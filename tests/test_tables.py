@@ -62,6 +62,7 @@ def test_a_column_with_no_name_or_few_values_does_not_hide_the_names(read):
         ("x;y\n1,2;7.4\n3;2\n", {}, ["1,2", "3"]),
         ('x,y\n"1,2",7\n3,2\n', {}, ["1,2", "3"]),
         ("x;y\n12.000;1\n9,5;2\n", {"thousands": "."}, [12000, 9.5]),
+        ("x;y\n04.05.2021;1.000\n", {"thousands": ".", "dtype": {"x": str}}, ["04.05.2021"]),
         ("x;y\n12,000;1\n950;2\n", {"thousands": ","}, [12000, 950]),
         ("x;y\n12.000;1\n950;2\n", {"decimal": "."}, [12, 950]),
         ('x,y\n"1,5",7.4\n3,2\n', {"decimal": ","}, [1.5, 3]),
