@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tools.links import dead_links
+
 ROOT = Path(__file__).parents[2]
 LANGUAGE_PACK = "jupyterlab-language-pack-zh-CN>=4.2"  # pip installs it
 
@@ -35,5 +37,4 @@ def test_ci_runs_the_readmes_test_command():
     "page", [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
 def test_the_docs_link_to_files_that_exist(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == [], "mend these links"
+    assert list(dead_links(page)) == [], "mend these links"
