@@ -1,6 +1,7 @@
 """What slides need and a notebook does not: a title on each, and each task beside its picture."""
 
 import re
+from itertools import pairwise
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
@@ -8,16 +9,20 @@ from nbformat.v4 import new_markdown_cell
 from gd_course.web.sliders import explorers
 
 MINUTES = re.compile(r"(?m)^(##? .*?) *[(（]\d+ *(?:min|分钟)[)）]$")
-QUOTE = re.compile(r"(?m)(?:^>.*\n?)+\Z")  # at the end of a cell: a Play or a Predict
+PLAY = re.compile(r"(?m)^> \*\*(?:Play|动手试试).*(?:\n>.*)*")
+PREDICT = re.compile(r"(?m)^> \*\*(?:Predict|预测).*(?:\n>.*)*")
 Slide = list[NotebookNode]
 
 
 def arrange(notebook: NotebookNode) -> None:
     """Turn the notebook's cells into those that the slides show, in place."""
     slides = _divide(notebook.cells)
-    _carry_tasks(slides)
+    for slide, following in pairwise(slides):
+        _move_play(slide, following)
+    slides = [slide for slide in slides if slide]
+    _repeat_predictions(slides)
     section, notebook.cells = "", []
-    for slide in filter(None, slides):
+    for slide in slides:
         for cell in _prose(slide):
             cell.source = MINUTES.sub(r"\1", cell.source)
         if section and not _heading(slide[0]):
@@ -44,27 +49,31 @@ def _divide(cells: list[NotebookNode]) -> list[Slide]:
     return [slide for slide in slides if slide]
 
 
-def _carry_tasks(slides: list[Slide]) -> None:
-    """A quotation that ends a slide moves to the explorer that follows, or is repeated above the
-    results that follow, as far as its answer."""
-    for number, slide in enumerate(slides[:-1]):
-        last = slide[-1]
-        quote = QUOTE.search(last.source.rstrip()) if last.cell_type == "markdown" else None
-        if not quote:
-            continue
-        following = slides[number + 1]
-        if explorers(following[0]):
-            following.insert(0, new_markdown_cell(quote[0]))
-            last.source = last.source[: quote.start()]
-            if not last.source.strip():
-                slide.pop()
-            continue
-        for following in slides[number + 1 :]:
-            if not any(cell.get("outputs") for cell in following) or _heading(following[0]):
-                break
-            following.insert(0, _marked("asked", quote[0]))
-            if _prose(following[1:]):
-                break
+def _move_play(slide: Slide, following: Slide) -> None:
+    """Put a Play on the slide of its explorer."""
+    if any(map(explorers, following)) and not any(map(explorers, slide)):
+        for cell in _prose(slide):
+            if play := PLAY.search(cell.source):
+                cell.source = cell.source.replace(play[0], "")
+                following.insert(1 if _heading(following[0]) else 0, new_markdown_cell(play[0]))
+                if not cell.source.strip():
+                    slide.remove(cell)
+
+
+def _repeat_predictions(slides: list[Slide]) -> None:
+    """Show a Predict again above each result, until its answer or the next section."""
+    question = ""
+    for slide in slides:
+        prose = _prose(slide)
+        if _heading(slide[0]):
+            question = ""
+        if question and any(cell.get("outputs") for cell in slide):
+            slide.insert(0, _marked("asked", question))
+        for cell in prose:
+            if asked := PREDICT.search(cell.source):
+                question = asked[0]
+            elif "<details>" in cell.source:
+                question = ""
 
 
 def _marked(style: str, markdown: str) -> NotebookNode:
