@@ -37,6 +37,35 @@ def test_the_chinese_glossary_is_readable_on_a_phone(page):
     assert page.locator("article tbody td").nth(2).bounding_box()["width"] > 300
 
 
+@pytest.mark.parametrize("edition", [SITE, SITE / "zh"], ids=["en", "zh"])
+def test_no_table_of_the_home_page_is_cut_on_a_phone(page, edition):
+    page.set_viewport_size(PHONE)
+    page.goto((edition / "index.html").as_uri())
+    edges = page.locator("article td").evaluate_all(
+        "cells => cells.map((cell) => cell.getBoundingClientRect().right)"
+    )
+    assert len(edges) > 40 and max(edges) <= PHONE["width"]
+
+
+def test_an_answer_and_its_result_are_invisible_until_they_are_asked_for(page):
+    page.goto(LESSON)
+    for words in ("Each arrow is", "3748 updates"):
+        answer = page.locator("article details :is(p, pre)", has_text=words).first
+        assert not answer.is_visible()
+        answer.locator("xpath=ancestor::details[1]/summary").click()
+        assert answer.is_visible()
+
+
+def test_the_dark_theme_prints_in_dark_ink(page):
+    page.emulate_media(color_scheme="dark")
+    page.goto(LESSON)
+    palest = """Math.max(...[...document.querySelectorAll("article :is(p, li, summary, pre)")]
+        .map((words) => Number(getComputedStyle(words).color.match(/\\d+/)[0])))"""
+    page.evaluate(f"addEventListener('beforeprint', () => window.inPrint = {palest})")
+    page.pdf()
+    assert page.evaluate("inPrint") < 110 and page.evaluate(palest) > 180
+
+
 def test_the_switch_keeps_the_page_and_search_finds_chinese(page, expect):
     page.goto(LESSON)
     page.get_by_role("link", name="简体中文").click()

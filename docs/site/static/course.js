@@ -9,11 +9,20 @@ function linkFigures() {
   }
 }
 
-// On a phone, course.css shows each row of a wide table of prose as a short list.
+const PHONE = 340; // pixels of text across a small screen
+
+function fullWidth(table) {
+  table.style.cssText = "width: max-content; max-width: none";
+  const width = table.offsetWidth;
+  table.style.cssText = "";
+  return width;
+}
+
+// On a phone, course.css shows each row of a wide table as a short list.
 function labelWideTables() {
   for (const table of document.querySelectorAll("article table.table")) {
     const headings = [...table.rows[0].cells].map((cell) => cell.textContent);
-    if (headings.length < 3 || !/\p{L}[\p{L} ]{11}/u.test(table.tBodies[0]?.textContent)) continue;
+    if (headings.length < 3 || table.matches(".dataframe") || fullWidth(table) < PHONE) continue;
     table.classList.add("wide");
     for (const row of table.tBodies[0].rows) {
       for (const cell of row.cells) cell.dataset.heading = headings[cell.cellIndex];
@@ -31,12 +40,16 @@ document.addEventListener("click", (event) => {
   event.target.closest("dialog a[href^='#']")?.closest("dialog").close();
 });
 
-// Paper cannot be clicked, so print every fold open.
-let openedForPrinting = [];
+// Paper cannot be clicked, and it is white. So print every fold open, and in the light theme.
 addEventListener("beforeprint", () => {
-  openedForPrinting = [...document.querySelectorAll("article details:not([open])")];
-  for (const fold of openedForPrinting) fold.open = true;
-});
-addEventListener("afterprint", () => {
-  for (const fold of openedForPrinting) fold.open = false;
+  const folds = [...document.querySelectorAll("article details:not([open])")];
+  const page = document.documentElement.dataset;
+  const theme = page.theme;
+  for (const fold of folds) fold.open = true;
+  page.theme = "light";
+  function putBack() {
+    for (const fold of folds) fold.open = false;
+    page.theme = theme;
+  }
+  addEventListener("afterprint", putBack, { once: true });
 });
