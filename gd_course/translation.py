@@ -14,7 +14,7 @@ LOCALES = Path(__file__).with_name("locales")
 _chosen = ContextVar("language", default="")
 
 
-def _catalogue_files(locale: str) -> list[Path]:
+def _catalogue_files(locale: str | Path) -> list[Path]:
     return [p for p in course_files(LOCALES / locale, needs_git=False) if p.suffix == ".po"]
 
 
@@ -24,10 +24,10 @@ if _catalogue_files("zh_CN"):  # a teacher's own version may have deleted them
 
 
 @cache
-def catalogue(language: str) -> dict[str, str]:
+def catalogue(language: str, folder: str = "") -> dict[str, str]:
     """From English text to its translation. A draft, marked fuzzy, is not used."""
     messages: dict[str, str] = {}
-    for path in _catalogue_files(LANGUAGES.get(language, "en")):
+    for path in _catalogue_files(Path(LANGUAGES.get(language, "en"), folder)):
         from babel.messages.pofile import read_po
 
         with path.open("rb") as file:
@@ -43,10 +43,14 @@ def _language_here() -> str:
     return Record.read(folder).language if folder else "en"
 
 
+def present_language() -> str:
+    """The language of the course folder that we are in, unless another has been asked for."""
+    return _chosen.get() or os.environ.get("GD_LANGUAGE") or _language_here()
+
+
 def translate(text: str) -> str:
-    """A message, in the language of the course folder that we are in."""
-    language = _chosen.get() or os.environ.get("GD_LANGUAGE") or _language_here()
-    return catalogue(language).get(text, text)
+    """A message, in the present language."""
+    return catalogue(present_language()).get(text, text)
 
 
 @contextmanager

@@ -143,7 +143,7 @@ def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
         figure,
         draw,
         size=IntSlider(2, min=1, max=len(y), description="batch size"),
-        shuffle=Checkbox(True, description="shuffle"),
+        shuffle=Checkbox(True, description="shuffle the examples"),
         decays=Checkbox(False, description="decay the learning rate"),
     )
 
@@ -195,8 +195,11 @@ def l2_regions(petals: Any, labels: ArrayLike, **naming: Any) -> Explorer:
         theta = descend(*problem, update=GrowingNesterov(), **settings).theta
         p, raw = softmax(X @ theta), original_units(theta, features)
         confidence, accuracy = p.max(axis=1).mean(), np.mean(p.argmax(axis=1) == codes)
-        caption = f"l2 = {l2:g}: largest weight {np.abs(raw[1:]).max():.1f}, "
-        return f"{caption}mean confidence {confidence:.0%}, accuracy {accuracy:.0%}", regions(raw)
+        caption = (
+            f"l2 = {l2:g}: largest weight {np.abs(raw[1:]).max():.1f}, "
+            f"mean confidence {confidence:.0%}, accuracy {accuracy:.0%}"
+        )
+        return caption, regions(raw)
 
     strengths = [0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
     return Explorer(figure, draw, l2=_choice("L2 strength", strengths, 0.1))

@@ -18,7 +18,7 @@ from gd_course.contents import course_files
 from gd_course.editions import replace_texts
 from gd_course.files import write_whole
 from gd_course.translation import LANGUAGES, LOCALES, catalogue
-from tools import NOTEBOOKS, ROOT
+from tools import NOTEBOOKS, ROOT, shown_texts
 
 MUST_STAY = {
     "a formula": r"\$\$[^$]+\$\$|\$[^$]+\$",
@@ -27,6 +27,10 @@ MUST_STAY = {
     "a number": r"\d+(?:[.,]\d+)*",
 }
 CODE_NAME = r"""[A-Za-z]\w*(?:[._]\w+)+|\w+=(?:"[^"]*"|\w*)"""
+LABELLERS = {  # the files of helpers whose strings end up in a figure or a lesson's print
+    *("widgets", "explorer", "classes", "diagrams", "frames", "lines", "maps", "marks", "series"),
+    *("data", "descent", "run"),
+}
 HEADER = 'msgid ""\nmsgstr ""\n"Language: {}\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n\n'
 
 
@@ -59,6 +63,19 @@ def _in_code() -> Iterator[tuple[str, str]]:
     yield from (("messages/contents", text) for text in re.findall(":caption: (.*)", index))
 
 
+def _shown() -> Iterator[tuple[str, str]]:
+    """What the cells print and draw, and what `helpers` adds to their figures."""
+    paths = sorted(_tracked(NOTEBOOKS, ".ipynb"), key=lambda path: (path.name, path.parts))
+    notebooks = [(path.stem, json.loads(path.read_bytes())) for path in paths]
+    seen = {word for _name, notebook in notebooks for word in shown_texts.words_shown(notebook)}
+    for path in _tracked(ROOT / "helpers", ".py"):
+        if path.stem in LABELLERS:
+            texts = shown_texts.in_code(path.read_text("utf-8"), seen)
+            yield from (("shown/helpers", text) for text in texts)
+    for name, notebook in notebooks:
+        yield from ((f"shown/{name}", text) for text in shown_texts.in_notebook(notebook))
+
+
 def _in_hints() -> Iterator[tuple[str, str]]:
     """There is a catalogue for each file of the bank."""
     for name in (path.stem for path in _tracked(ROOT / "gd_course" / "bank", ".py")):
@@ -71,7 +88,7 @@ def _in_hints() -> Iterator[tuple[str, str]]:
 def english() -> dict[str, list[str]]:
     """Every text to translate, under the name of the first catalogue that needs it."""
     homes: dict[str, str] = {}
-    for name, text in chain(_in_code(), _in_hints(), _in_notebooks()):
+    for name, text in chain(_shown(), _in_code(), _in_hints(), _in_notebooks()):
         homes.setdefault(text, name)
     texts = defaultdict(list)
     for text, name in homes.items():

@@ -13,12 +13,17 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from gd_course.commands import ONE_THREAD
+from gd_course.shown import translate_label
+from gd_course.translation import speaking
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def run(path: Path, frames: Path) -> NotebookNode:
-    """The notebook with fresh outputs. Its explorers' pictures go into folders under `frames`."""
+def run(path: Path, frames: Path, language: str = "") -> NotebookNode:
+    """The notebook with fresh outputs. Its explorers' pictures go into folders under `frames`.
+
+    With no `language`, it runs in that of its course folder.
+    """
     notebook = nbformat.read(path, 4)
     client = NotebookClient(
         notebook,
@@ -26,7 +31,7 @@ def run(path: Path, frames: Path) -> NotebookNode:
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
     )
-    with client.setup_kernel(env=os.environ | ONE_THREAD):
+    with client.setup_kernel(env=os.environ | ONE_THREAD | {"GD_LANGUAGE": language}):
         for index, cell in enumerate(notebook.cells):
             client.execute_cell(cell, index)
             for number, output in enumerate(explorers(cell)):
@@ -81,7 +86,8 @@ def put_in(notebook: NotebookNode, page_folder: Path) -> None:
             folder = Path(output.metadata.gd_explorer)
             address = Path(os.path.relpath(folder, page_folder.resolve())).as_posix()
             frames = json.loads((folder / "frames.json").read_bytes())
-            output.data = {"text/html": _html(frames, address)}
+            with speaking(notebook.metadata.get("gd_language", "en")):
+                output.data = {"text/html": _html(frames, address)}
 
 
 def explorers(cell: NotebookNode) -> list[NotebookNode]:
@@ -99,9 +105,11 @@ def _save_frames(client: NotebookClient, widget: str, folder: Path, mentioned: l
 
 
 def _html(frames: dict, address: str) -> str:
+    frames["captions"] = [translate_label(caption) for caption in frames["captions"]]
     number, labels = 0, []
     for control in frames["controls"]:
-        count, first, name = len(control["labels"]), control["first"], escape(control["name"])
+        count, first = len(control["labels"]), control["first"]
+        name = escape(translate_label(control["name"]))
         number = number * count + first
         if control["checkbox"]:
             checked = " checked" if first else ""

@@ -25,6 +25,7 @@ from gd_course.commands import WORKERS, add_language_option
 from gd_course.contents import clean_copy, copy_course_files, course_files
 from gd_course.editions import translate_notebook
 from gd_course.record import originals
+from gd_course.shown import translate_shown
 from gd_course.translation import speaking
 from gd_course.web import deck, sliders
 from helpers._course import _
@@ -43,10 +44,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     try:
         if options.notebooks:
-            _build(options.notebooks, options.out, options.language or "en")
+            _build(options.notebooks, options.out, options.language or "")
         else:
             with clean_copy(originals()) as copy:
-                _build(lessons(copy), options.out, options.language or "en")
+                _build(lessons(copy), options.out, options.language or "")
     except PackageNotFoundError:
         advice = (
             "With uv, add --extra slides; else pip install sphinx-revealjs sphinx-mathjax-offline."
@@ -62,7 +63,7 @@ def _build(paths: Sequence[Path], out: Path, language: str) -> None:
         raise ValueError("two of these notebooks have the same name.")
     _claim(out)
     copy_assets(out / "assets")
-    write_all(run_all(paths, out / "frames"), out, language)
+    write_all(run_all(paths, out / "frames", language), out, language or "en")
 
 
 def lessons(copy: Path | None = None) -> list[Path]:
@@ -74,12 +75,12 @@ def lessons(copy: Path | None = None) -> list[Path]:
     ]
 
 
-def run_all(paths: Sequence[Path], frames: Path) -> dict[Path, NotebookNode]:
+def run_all(paths: Sequence[Path], frames: Path, language: str = "en") -> dict[Path, NotebookNode]:
     """Run the notebooks side by side."""
 
     def run(path: Path) -> NotebookNode:
         try:
-            return sliders.run(path, frames / path.resolve().parent.name / path.stem)
+            return sliders.run(path, frames / path.resolve().parent.name / path.stem, language)
         except CellExecutionError as error:
             raise ValueError(f"{path} stops with {error.ename}: {error.evalue}") from error
         except (DeadKernelError, NoSuchKernel, ValueError) as error:
@@ -109,10 +110,15 @@ def _page_name(notebook: Path) -> str:
 
 
 def translated(notebook: NotebookNode, language: str) -> NotebookNode:
-    """A copy, in this language."""
+    """A copy in this language, with what it printed. Its pictures stay as they were drawn."""
     plain = json.loads(nbformat.writes(notebook))
     translate_notebook(plain, language)
-    return nbformat.reads(json.dumps(plain), 4)
+    copy = nbformat.reads(json.dumps(plain), 4)
+    with speaking(language):
+        for output in (output for cell in copy.cells for output in cell.get("outputs", [])):
+            if output.output_type == "stream":
+                output.text = translate_shown(output.text)
+    return copy
 
 
 def copy_assets(folder: Path) -> None:

@@ -13,6 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
+from helpers._course import shown
 from helpers.plots.account import DescribedFigure, describe
 from helpers.plots.style import text
 
@@ -47,6 +48,7 @@ class Explorer(ipywidgets.VBox):
         self.picture = ipywidgets.Image(format="png")
         self.words = ipywidgets.HTML()
         for control in controls.values():
+            control.description = shown(control.description)
             control.style.description_width = "initial"
             control.observe(self.redraw, "value")
         row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
@@ -57,10 +59,10 @@ class Explorer(ipywidgets.VBox):
     def redraw(self, _change: object = None) -> None:
         """Show the picture and the caption for the controls' present positions."""
         self.picture.value = self._png()
-        self.words.value = f'<b style="font-size: 1.15em">{escape(self.caption)}</b>'
+        self.words.value = f'<b style="font-size: 1.15em">{escape(shown(self.caption))}</b>'
 
     def pixels(self, positions: dict[str, Any], still: bool = False) -> np.ndarray:
-        """Lay the moving parts over the backdrop. A `still` has its caption, and says what it is."""
+        """Lay the moving parts over the backdrop. A `still` has its caption drawn too."""
         figure = self.canvas.figure
         with np.errstate(all="ignore"):  # a diverging run is there to be seen
             self.caption, artists = self.draw(**positions)

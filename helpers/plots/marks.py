@@ -7,6 +7,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from helpers._course import shown
+
 LARGEST = 1e99  # an axis cannot reach to infinity
 
 
@@ -26,8 +28,8 @@ def line(ax: Axes, x: ArrayLike, y: ArrayLike, log: str = "", **style: Any) -> l
 
 def note(ax: Axes, words: str) -> list[Artist]:
     """Write a remark in the lower corner, unless it is there already."""
-    others = [text.get_text() for text in ax.texts if text.get_gid() == "note"]
-    if words in others:
+    others = [shown(text.get_text()) for text in ax.texts if text.get_gid() == "note"]
+    if shown(words) in others:
         return []
     box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
     place: dict = {"xycoords": "axes fraction", "textcoords": "offset points"}

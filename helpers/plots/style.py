@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import get_font_names
 from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
-from helpers._course import _
+from helpers._course import _, shown, translate_figures
 from helpers.plots.account import DescribedFigure
 
 METHOD_COLOURS = {  # from Okabe and Ito's palette
@@ -44,6 +44,8 @@ plt.rcParams.update(
         "axes.spines.right": False,
     }
 )
+if CHINESE:
+    translate_figures(CHINESE[0])
 
 
 def new_figure(width: float = 10.5, height: float = 3.8) -> Any:
@@ -87,7 +89,8 @@ def labelled(ax: Axes | None, xlabel: object, ylabel: object, title: str = "") -
 def legend(ax: Axes) -> None:
     """A legend, unless there is only one line and its label adds nothing."""
     labels = ax.get_legend_handles_labels()[1]
-    if len(labels) > 1 or set(labels) - {*METHOD_COLOURS, ax.get_ylabel()}:
+    needless = {shown(label) for label in [*METHOD_COLOURS, ax.get_ylabel()]}
+    if len(labels) > 1 or set(map(shown, labels)) - needless:
         ax.legend()
 
 
