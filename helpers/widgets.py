@@ -63,7 +63,7 @@ def line_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Expl
     """Move a line through the points, and watch its place on the map of the loss."""
     x, y, best = _points(x, y)
     # How far each slider reaches on both sides of the best line, and a round step for it.
-    slope_reach = np.ptp(y) / np.ptp(x)
+    slope_reach = (np.ptp(y) or 1) / np.ptp(x)
     reach = np.array([slope_reach * max(abs(x.mean()), np.ptp(x) / 2), slope_reach])
     step = 10 ** np.floor(np.log10(reach / 50))
     low, high, first = np.round((best + reach * [[-1, -1], [1, 1], [0.25, -0.6]]) / step) * step
