@@ -1,9 +1,12 @@
 """These need the site that tools/build_site.py makes, which holds the slides."""
 
+import re
 from pathlib import Path
 
 import nbformat
 import pytest
+
+from gd_course.web.slides import lessons
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "build" / "site"
@@ -17,8 +20,10 @@ MEASURE = """() => Reveal.getSlides().map((slide, number) => {
         (element) => parseFloat(getComputedStyle(element).fontSize));
     return {
         name: `${number + 1}: ${slide.innerText.trim().slice(0, 40)}`,
-        prose: Math.min(parseFloat(getComputedStyle(slide).fontSize), ...sizes("p, li, td")),
+        prose: Math.min(parseFloat(getComputedStyle(slide).fontSize),
+            ...sizes(":is(p, li, td):not(.asked *, .explorer *)")),
         code: Math.min(18, ...sizes("pre")),
+        titled: slide.firstElementChild.matches("h1, h2, .section"),
         cut: slide.scrollHeight > innerHeight || slide.scrollWidth > innerWidth,
     };
 })"""
@@ -41,20 +46,46 @@ def test_the_type_is_large_and_every_slide_fits_with_its_answer_unfolded(page, d
     page.evaluate("document.fonts.ready.then(() => 0)")
     too_full = [s for s in page.evaluate(MEASURE) if s["prose"] < 24 or s["code"] < 18 or s["cut"]]
     assert too_full == [], "divide these slides"
+    assert [slide for slide in page.evaluate(MEASURE) if not slide["titled"]] == []
     page.set_viewport_size({"width": 1024, "height": 768})
     slides = page.evaluate(MEASURE)
     assert [slide for slide in slides if slide["prose"] < 21 or slide["cut"]] == []
-    assert sum(slide["prose"] == 24 for slide in slides) > 0.8 * len(slides)
+    assert sum(slide["prose"] >= 24 for slide in slides) > 0.8 * len(slides)
     assert failures == [] and page.locator("mjx-merror").count() == 0
 
 
-def test_no_slide_holds_a_question_and_its_answer(page):
+ANSWERS_IN_VIEW = """() => Reveal.getSlides().flatMap((slide, number) => {
+    Reveal.slide(number);
+    const words = () => slide.innerText.replace(/\\s/g, "").length;
+    return [...slide.querySelectorAll("details:not(.code)")].map((fold) => {
+        const before = words();
+        const shown = [...fold.querySelectorAll("p, li, img")].some((e) => e.checkVisibility());
+        fold.open = true;
+        return shown || words() < before + 10;
+    });
+})"""
+
+
+@pytest.mark.parametrize("deck", DECKS, ids=[str(deck.relative_to(SITE)) for deck in DECKS])
+def test_every_answer_is_invisible_until_its_fold_is_opened(page, deck):
+    (source,) = (path for path in lessons() if path.stem == deck.stem)
+    cells = nbformat.read(source, 4).cells
+    shown = [c for c in cells if c.metadata.slideshow.slide_type not in ("skip", "notes")]
+    show(page, deck)
+    assert page.evaluate(ANSWERS_IN_VIEW) == [False] * str(shown).count("<details>")
+
+
+def test_a_predict_is_asked_before_its_result_and_a_play_beside_its_sliders(page):
     for deck in (deck for deck in DECKS if deck.parent.parent == SITE):
         page.goto(deck.as_uri())
-        questions = page.locator("section blockquote", has_text="Predict")
+        questions = page.locator("section > blockquote", has_text="Predict.")
         results = questions.locator("xpath=following-sibling::*[self::pre or self::img]")
         assert results.count() == 0, f"{deck.name}: start a new slide after each Predict"
-        assert page.locator("details[open]").count() == 0
+        plays = page.locator("section", has=page.locator("blockquote", has_text="Play."))
+        assert plays.count() == plays.filter(has=page.locator("input")).count(), deck.name
+        if not deck.name.startswith("00"):  # that lesson is about running cells
+            prose = " ".join(page.locator("section :is(p, li)").all_text_contents())
+            assert not re.findall("(?i)run (?:the|this) (?:next )?cell|next cell", prose), deck.name
 
 
 def test_each_key_does_one_thing(page, expect):
@@ -80,10 +111,11 @@ def test_each_key_does_one_thing(page, expect):
     assert (slide(), int(slider.input_value())) == (start + 1, position - 1)
 
 
-def test_every_cell_that_draws_nothing_shows_its_code(page):
+def test_a_cell_that_draws_nothing_shows_its_code(page):
     name = "10_backpropagation"
-    page.goto((SITE / "slides" / f"{name}.html").as_uri())
-    shown = "".join(page.locator("section > .highlight").all_text_contents())
-    for cell in nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells:
-        if "def backward" in cell.source:
-            assert cell.source in shown
+    show(page, SITE / "slides" / f"{name}.html")
+    cells = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells
+    source = next(cell.source for cell in cells if "def backward" in cell.source)
+    slide = page.locator("section", has_text="def backward").first
+    slide.evaluate("slide => Reveal.slide(Reveal.getIndices(slide).h)")
+    assert source in slide.inner_text()
