@@ -132,7 +132,7 @@ def run_lesson(number: str) -> tuple[dict, dict]:
 
 def time_explorers() -> None:
     row(["explorer", "slowest redraw"], header=True)
-    for number in ["01", "02", "03", "05", "06", "09", "10", "11", "12", "13"]:
+    for number in ["01", "02", "03", "05", "06", "09", "10", "11", "12", "13", "14", "15"]:
         for name, explorer in run_lesson(number)[1].items():
             slider, times = next(iter(explorer.controls.values())), []
             for value in getattr(slider, "options", None) or [slider.min, slider.value, slider.max]:
