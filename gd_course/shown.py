@@ -7,7 +7,7 @@ import builtins
 import io
 import re
 import sys
-from functools import cache
+from functools import cache, wraps
 from typing import Any
 from unicodedata import east_asian_width
 
@@ -113,6 +113,7 @@ def watch_cells(shell: Any) -> None:
         return
     cell_output = sys.stdout
 
+    @wraps(builtins.print)
     def print(*values: object, **options: Any) -> None:
         is_shown = (options.get("file") or sys.stdout) is cell_output
         if not is_shown or not any(isinstance(value, str | Exception) for value in values):

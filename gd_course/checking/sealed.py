@@ -9,6 +9,7 @@ import random
 import sys
 from copy import deepcopy
 from functools import cache, partial
+from inspect import unwrap
 from types import BuiltinMethodType, CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NoReturn
 
@@ -57,7 +58,7 @@ class Seal:
 
     def _tool(self, value: Any) -> Any:
         kind = type(value)
-        if value is print:
+        if value is print or (kind is FunctionType and unwrap(value) is print):  # see shown.py
             return lambda *values, **options: None
         if _only_computes(value):
             return value

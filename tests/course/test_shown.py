@@ -105,6 +105,17 @@ def test_a_chinese_folder_prints_raises_draws_and_captions_in_chinese(tmp_path):
 
 
 @pytest.mark.ci
+def test_a_line_of_debugging_costs_a_chinese_student_no_diagnosis(tmp_path):
+    answer = """from helpers import check
+def half_mse(theta, X, y):
+    print("loss", theta)
+    return ((X @ theta + y) ** 2).mean() / 2
+check("half_mse", half_mse).mistake"""
+    names = [run_in(to, tmp_path / to, answer).cells[0].outputs[0].data for to in ("zh", "en")]
+    assert names[0] == names[1] and "one small change" in names[1]["text/plain"]
+
+
+@pytest.mark.ci
 @pytest.mark.parametrize(
     "losing_the_font",
     [
