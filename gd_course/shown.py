@@ -118,8 +118,8 @@ def watch_cells(shell: Any) -> None:
         is_shown = (options.get("file") or sys.stdout) is cell_output
         if not is_shown or not any(isinstance(value, str | Exception) for value in values):
             return builtins.print(*values, **options)
-        text = io.StringIO()
-        builtins.print(*values, **options | {"file": text})
+        text = options["file"] = io.StringIO()
+        builtins.print(*values, **options)
         builtins.print(translate_shown(text.getvalue()), end="", flush=options.get("flush", False))
 
     def show_error(shell: Any, kind: type, error: Exception, trace: Any, **options: Any) -> None:
