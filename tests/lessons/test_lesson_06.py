@@ -78,6 +78,16 @@ def test_only_momentum_crosses_the_hill(lesson, tilt):
     assert not np.allclose(names["endings"]["momentum"], own_side, atol=1)
 
 
+@pytest.mark.parametrize("tilt", [-50, 0.5, 5, 50])
+def test_the_non_convex_curve_shows_its_minimum_at_any_tilt(lesson, tilt):
+    optimisers = edited(lesson, "tilt = 0.5", f"tilt = {tilt}")
+    names = optimisers.run(START, "tilt = ", "places = ")
+    heights = plt.gca().lines[0].get_ydata()
+    lowest = names["non_convex"](np.linspace(-20, 20, 40_001)).min()
+    assert heights.min() == pytest.approx(lowest, rel=0.001)
+    assert heights.min() < min(heights[0], heights[-1])
+
+
 @pytest.mark.parametrize("rate", [0.02, 0.2, 1.2, 2.3])
 @pytest.mark.parametrize("beta", [0, 0.2, 0.5])
 def test_the_larger_root_is_the_factor_of_a_real_run(lesson, rate, beta):
