@@ -49,3 +49,14 @@ def test_a_changed_number_never_ends_in_nan(lesson, old, new, also, message):
     clinic.cell(old).source = clinic.cell(old).source.replace(old, new)
     with pytest.raises(RuntimeError, match=message):
         clinic.run("def train", "load_wine(", new, *also)
+
+
+@pytest.mark.parametrize("patient", HEALTHY)
+def test_no_result_or_diagnosis_shares_a_slide_with_its_question(lesson, patient):
+    clinic = lesson("07")
+    cells = clinic.notebook.cells
+    test, result = clinic.cell(f"<b>Test {patient}"), clinic.cell(f"# Test {patient}")
+    assert (
+        cells.index(test) < cells.index(result) < cells.index(clinic.cell(f"Diagnosis {patient}"))
+    )
+    assert result.metadata.slideshow.slide_type == "slide"
