@@ -57,11 +57,11 @@ def test_the_table_compares_the_three_methods(tutorial, capsys, seed, sgd_gets_n
     change(tutorial, "RandomState(0).randint", f"RandomState({seed}).randint")
     change(tutorial, "RandomState(0).randn(2)", f"RandomState({seed}).randn(2)")
     found = tutorial.run()
-    bgd, sgd, mbgd = (row.split()[2:] for row in capsys.readouterr().out.splitlines()[-3:])
-    for row, size in [(bgd, 20), (sgd, 1), (mbgd, 5)]:
+    bgd, sgd, mbgd = zip(*(row.split()[-3:] for row in capsys.readouterr().out.splitlines()[-6:]))
+    for column, size in [(bgd, 20), (sgd, 1), (mbgd, 5)]:
         theta = after_epochs(found["X"], found["y"], size, 0.001, found["random_initial"], 20_000)
-        assert row[:2] == [str(size), str(20_000 * 20 // size)]
-        assert row[3:5] == [f"{value:.3f}" for value in theta]
+        assert column[:2] == (str(size), str(20_000 * 20 // size))
+        assert column[3:5] == tuple(f"{value:.3f}" for value in theta)
     assert int(mbgd[2]) < int(bgd[2])
     assert int(sgd[2]) < int(mbgd[2]) if sgd_gets_near else sgd[2] == "never"
     assert float(bgd[-1]) < float(mbgd[-1]) < float(sgd[-1])
