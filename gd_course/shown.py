@@ -56,7 +56,8 @@ def _sentence(text: str, depth: int = 2) -> str:
     """By the template that leaves the fewest words in English, if it accounts for most of them."""
     candidates = []
     for pattern, english, translation in _templates(present_language()):
-        if found := pattern.fullmatch(text):
+        found = pattern.fullmatch(text)
+        if found and FIELD.sub("", english).strip(" :,").lower() not in students_words:
             fields = [_line(field, depth - 1) for field in found.groups()]
             if translation.startswith("{0} "):
                 fields[0] = _in_line_with(found[1], fields[0], after=" ")

@@ -58,9 +58,10 @@ def test_what_is_not_ours_stays_as_it_is(translate, text):
 def test_words_from_the_students_table_stay_as_they_are(translate, tmp_path):
     from helpers.tables import read_table
 
-    (tmp_path / "games.csv").write_text("goals,result\n3,Win\n0,Loss\n")
+    (tmp_path / "games.csv").write_text("degree,result\n3,Win\n0,Loss\n")
     read_table(tmp_path / "games.csv")
-    assert translate("loss  12\nconverged") == "loss  12\n收敛"
+    theirs = "loss  12\ndegree    0   3\n"
+    assert translate(theirs + "converged") == theirs + "收敛"
 
 
 @pytest.mark.parametrize(
