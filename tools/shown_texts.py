@@ -37,12 +37,21 @@ def in_code(source: str, seen: set[str]) -> Iterator[str]:
         return
     choices = [node for node in ast.walk(tree) if isinstance(node, ast.IfExp)]
     seen = seen | {_template(side) for node in choices for side in (node.body, node.orelse)}
+    yield from _slider_names(tree)
     for text in _strings(tree):
         for line in text.split("\n"):
             line = re.sub(f"{GAP}( *{GAP})+", GAP, line).strip().rstrip(":,")
             has_word = re.search(r"(?<![\w.])(?:[A-Za-z][a-z]+)(?![\w=])", line)
             if has_word and (" " in line or line in seen):
                 yield _numbered(line)
+
+
+def _slider_names(tree: ast.AST) -> Iterator[str]:
+    """`widgets.curves` names its sliders after its keyword arguments."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "widgets.curves":
+            names = [keyword.arg for keyword in node.keywords]
+            yield from (name.replace("_", " ") for name in names if name and name != "first")
 
 
 def _numbered(line: str) -> str:
@@ -65,8 +74,6 @@ def _strings(node: ast.AST) -> Iterator[str]:
         case ast.Call(ast.Name("print"), values):
             yield " ".join(map(_template, values))
             children = [child for value in values for child in _varying(value)]
-        case ast.Call(ast.Attribute(ast.Name("widgets"), "curves"), _, sliders):
-            yield from (str(slider.arg).replace("_", " ") for slider in sliders)
     for child in children:
         yield from _strings(child)
 

@@ -67,6 +67,7 @@ def test_words_from_the_students_table_stay_as_they_are(translate, tmp_path):
 @pytest.mark.parametrize(
     ("code", "templates"),
     [
+        ("widgets.curves(f, frames, first=first, radius=r, top_rate=t)", ["radius", "top rate"]),
         ('print(n, "updates reach", f"{a:.2f} {b}")', ["{0} updates reach {1}"]),
         ('ax.plot(x, color="black", label="loss"); ax.legend(loc="upper left")', ["loss"]),
         ('"""A docstring."""\nend = "diverging" if d else f"loss {x}"', ["diverging", "loss {0}"]),
