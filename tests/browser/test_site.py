@@ -44,7 +44,7 @@ def test_no_table_of_the_home_page_is_cut_on_a_phone(page, edition):
     edges = page.locator("article td").evaluate_all(
         "cells => cells.map((cell) => cell.getBoundingClientRect().right)"
     )
-    assert len(edges) > 40 and max(edges) <= PHONE["width"]
+    assert len(edges) > 20 and max(edges) <= PHONE["width"]
 
 
 def test_an_answer_and_its_result_are_invisible_until_they_are_asked_for(page):

@@ -16,6 +16,7 @@ function spread(slide) {
     if (room(slide) > 0.15 * slide.clientHeight && !overflows(slide)) break;
   }
   slide.style.setProperty("--gap", `${0.35 * room(slide)}px`);
+  if (overflows(slide)) slide.style.removeProperty("--gap"); // a formula may hang below its line
 }
 
 function overflows(slide) {
@@ -24,7 +25,8 @@ function overflows(slide) {
 
 function room(slide) {
   const bottom = (element) => element.getBoundingClientRect().bottom;
-  return bottom(slide) - bottom(slide.lastElementChild ?? slide);
+  const padding = parseFloat(getComputedStyle(slide).paddingBottom);
+  return Math.max(0, bottom(slide) - padding - bottom(slide.lastElementChild ?? slide));
 }
 
 // A picture grows with the screen, as the type does, so a logo stays small.
