@@ -14,20 +14,23 @@ LOCALES = Path(__file__).with_name("locales")
 _chosen = ContextVar("language", default="")
 
 
-def _catalogue_files(locale: str | Path) -> list[Path]:
+@cache  # this asks git, which a notebook that is being graded may not start
+def catalogue_files(locale: str) -> list[Path]:
     return [p for p in course_files(LOCALES / locale, needs_git=False) if p.suffix == ".po"]
 
 
 LANGUAGES = {"en": "en"}
-if _catalogue_files("zh_CN"):  # a teacher's own version may have deleted them
+if catalogue_files("zh_CN"):  # a teacher's own version may have deleted them
     LANGUAGES["zh"] = "zh_CN"
 
 
 @cache
 def catalogue(language: str, folder: str = "") -> dict[str, str]:
-    """From English text to its translation. A draft, marked fuzzy, is not used."""
+    """From English to its translation, in one folder or all. A fuzzy draft is not used."""
     messages: dict[str, str] = {}
-    for path in _catalogue_files(Path(LANGUAGES.get(language, "en"), folder)):
+    for path in catalogue_files(LANGUAGES.get(language, "en")):
+        if folder and path.parent.name != folder:
+            continue
         from babel.messages.pofile import read_po
 
         with path.open("rb") as file:
