@@ -39,6 +39,12 @@ def _tracked(folder: Path, suffix: str) -> list[Path]:
     return [path for path in course_files(folder) if path.suffix == suffix]
 
 
+def _notebooks() -> list[tuple[str, dict]]:
+    """Each notebook with its name, in the order in which they claim their texts."""
+    paths = sorted(_tracked(NOTEBOOKS, ".ipynb"), key=lambda path: (path.name, path.parts))
+    return [(path.stem, json.loads(path.read_bytes())) for path in paths]
+
+
 def _note(found: list[str], text: str) -> str:
     found.append(text)
     return text
@@ -46,10 +52,10 @@ def _note(found: list[str], text: str) -> str:
 
 def _in_notebooks() -> Iterator[tuple[str, str]]:
     """A lesson shares its catalogue with its problem set."""
-    for path in sorted(_tracked(NOTEBOOKS, ".ipynb"), key=lambda path: (path.name, path.parts)):
+    for name, notebook in _notebooks():
         found: list[str] = []
-        replace_texts(json.loads(path.read_bytes()), partial(_note, found))
-        yield from ((path.stem, text) for text in found)
+        replace_texts(notebook, partial(_note, found))
+        yield from ((name, text) for text in found)
 
 
 def _in_code() -> Iterator[tuple[str, str]]:
@@ -65,8 +71,7 @@ def _in_code() -> Iterator[tuple[str, str]]:
 
 def _shown() -> Iterator[tuple[str, str]]:
     """What the cells print and draw, and what `helpers` adds to their figures."""
-    paths = sorted(_tracked(NOTEBOOKS, ".ipynb"), key=lambda path: (path.name, path.parts))
-    notebooks = [(path.stem, json.loads(path.read_bytes())) for path in paths]
+    notebooks = _notebooks()
     seen = {word for _name, notebook in notebooks for word in shown_texts.words_shown(notebook)}
     for path in _tracked(ROOT / "helpers", ".py"):
         if path.stem in LABELLERS:
