@@ -1,5 +1,7 @@
 """The lessons' data sets, and getting data ready: the ones, one-hot, scaling and splitting."""
 
+from importlib.metadata import distribution
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -8,6 +10,9 @@ from helpers._checks import Array
 
 PETALS = ("petal length (cm)", "petal width (cm)")
 SPECIES = ("setosa", "versicolor", "virginica")
+
+IRIS_FEATURES = ("sepal length (cm)", "sepal width (cm)", *PETALS)
+DIABETES_FEATURES = ("age", "sex", "bmi", "bp", "s1", "s2", "s3", "s4", "s5", "s6")
 
 
 def sorted_points(m: int = 20, seed: int = 0) -> tuple[Array, Array]:
@@ -24,20 +29,50 @@ def noisy_line(seed: int = 0) -> tuple[Array, Array]:
     return x, 5 + 2 * x + np.random.RandomState(seed).randn(50)
 
 
+def two_moons(m: int, noise: float, seed: int = 0) -> tuple[Array, Array]:
+    """Points about two interlocking half circles, labelled 0 and 1, as from `make_moons`."""
+    labels = (np.arange(m) >= m // 2).astype(int)
+    upper, lower = np.linspace(0, np.pi, m // 2), np.linspace(0, np.pi, m - m // 2)
+    x1 = np.append(np.cos(upper), 1 - np.cos(lower))
+    x2 = np.append(np.sin(upper), 0.5 - np.sin(lower))
+    rng = np.random.RandomState(seed)
+    order = rng.permutation(m)
+    return np.column_stack([x1, x2])[order] + rng.normal(0, noise, (m, 2)), labels[order]
+
+
+def iris_flowers() -> tuple[Array, Array]:
+    """The four `IRIS_FEATURES` of 150 flowers, and each flower's place in `SPECIES`."""
+    table = np.loadtxt(_sklearn_file("iris.csv"), delimiter=",", skiprows=1)
+    return table[:, :-1], table[:, -1].astype(int)
+
+
 def iris_petals() -> tuple[Array, Array]:
     """Petal length and width in cm for 150 flowers, and each flower's place in `SPECIES`."""
-    from sklearn.datasets import load_iris  # slow to import, so only when it is needed
-
-    features, labels = load_iris(return_X_y=True)
+    features, labels = iris_flowers()
     return features[:, 2:], labels
+
+
+def wine_samples() -> tuple[Array, Array]:
+    """13 chemical measurements of 178 wines, and which of three kinds each wine is."""
+    table = np.loadtxt(_sklearn_file("wine_data.csv"), delimiter=",", skiprows=1)
+    return table[:, :-1], table[:, -1].astype(int)
 
 
 def digit_images() -> tuple[Array, Array]:
     """1,797 handwritten digits, each 64 pixels from 0 to 1, and the digit that each shows."""
-    from sklearn.datasets import load_digits
+    table = np.loadtxt(_sklearn_file("digits.csv.gz"), delimiter=",")
+    return table[:, :-1] / 16, table[:, -1].astype(int)
 
-    pixels, labels = load_digits(return_X_y=True)
-    return pixels / 16, labels
+
+def diabetes_patients() -> tuple[Array, Array]:
+    """The ten `DIABETES_FEATURES` of 442 patients, and how far the disease went in a year."""
+    features = np.loadtxt(_sklearn_file("diabetes_data_raw.csv.gz"))
+    return features, np.loadtxt(_sklearn_file("diabetes_target.csv.gz"))
+
+
+def _sklearn_file(name: str) -> str:
+    """A data file that comes with scikit-learn. Importing the library would take seconds."""
+    return str(distribution("scikit-learn").locate_file(f"sklearn/datasets/data/{name}"))
 
 
 def add_bias(features: ArrayLike) -> Array:

@@ -1,8 +1,12 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
+from sklearn import datasets
 from sklearn.preprocessing import StandardScaler
 
-from helpers import add_bias, one_hot, original_units, split_rows, standardize
+from helpers import add_bias, data, one_hot, original_units, split_rows, standardize
 from helpers.data import noisy_line, sorted_points
 
 
@@ -12,6 +16,35 @@ from helpers.data import noisy_line, sorted_points
 def test_the_tutorials_points_give_the_known_lines(points, line):
     x, y = points()
     assert np.linalg.lstsq(add_bias(x), y)[0] == pytest.approx(line, abs=1e-6)
+
+
+def test_the_data_sets_are_those_of_scikit_learn():
+    iris, wine, digits = datasets.load_iris(), datasets.load_wine(), datasets.load_digits()
+    diabetes = datasets.load_diabetes(scaled=False)
+    for ours, theirs in [
+        (data.iris_flowers(), (iris.data, iris.target)),
+        (data.iris_petals(), (iris.data[:, 2:], iris.target)),
+        (data.wine_samples(), (wine.data, wine.target)),
+        (data.digit_images(), (digits.data / 16, digits.target)),
+        (data.diabetes_patients(), (diabetes.data, diabetes.target)),
+    ]:
+        np.testing.assert_array_equal(ours[0], theirs[0], strict=True)
+        np.testing.assert_array_equal(ours[1], theirs[1], strict=True)
+    assert list(data.IRIS_FEATURES) == iris.feature_names
+    assert list(data.SPECIES) == iris.target_names.tolist()
+    assert list(data.DIABETES_FEATURES) == diabetes.feature_names
+
+
+@pytest.mark.parametrize(("m", "noise", "seed"), [(1400, 0.15, 0), (7, 0.0, 3)])
+def test_the_moons_are_those_of_scikit_learn(m, noise, seed):
+    points, labels = datasets.make_moons(m, noise=noise, random_state=seed)
+    assert data.two_moons(m, noise, seed)[0] == pytest.approx(points, abs=1e-15)
+    assert data.two_moons(m, noise, seed)[1].tolist() == labels.tolist()
+
+
+def test_loading_data_does_not_wait_for_scikit_learn():
+    code = "import sys, helpers; helpers.data.iris_petals(); print('sklearn' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
 @pytest.mark.parametrize("stratified", [False, True])
