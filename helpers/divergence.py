@@ -27,6 +27,9 @@ class DivergenceError(ArithmeticError):
     def __str__(self) -> str:
         return str(self.args[0])
 
+    def _render_traceback_(self) -> list[str]:  # a notebook then shows the message alone
+        return [f"DivergenceError: {self}"]
+
 
 def has_diverged(losses: Iterable[float], too_high: Callable[[float], bool]) -> bool:
     """Is the loss too high, or rising ever faster, at every epoch after the first two?"""

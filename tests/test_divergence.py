@@ -5,6 +5,8 @@ from itertools import product
 
 import numpy as np
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 import helpers
 from helpers import Adam, DivergenceError, Momentum, Nesterov, add_bias, descend, stable_rate
@@ -117,3 +119,14 @@ def test_overflow_ends_the_run_at_once():
 def test_the_trial_never_asks_a_schedule_for_an_epoch_too_many():
     rates = [0.001, 0.02, 0.02]
     assert ending(*LINE, [1, 1], X, y, learning_rate=rates.__getitem__, max_epochs=3) == "diverged"
+
+
+def test_a_notebook_shows_the_message_without_library_frames():
+    source = """
+from helpers import descend, half_mse, half_mse_gradient
+descend(half_mse, half_mse_gradient, [1], [[1]], [0], learning_rate=10)
+"""
+    notebook = new_notebook(cells=[new_code_cell(source)])
+    (error,) = NotebookClient(notebook, allow_errors=True).execute().cells[0].outputs
+    (shown,) = error.traceback
+    assert shown.startswith("DivergenceError: Training diverged at learning rate 10:")
