@@ -24,7 +24,7 @@ SETTINGS: dict[str, tuple] = {  # special values, kind of number, bounds, and wh
     "learning_rate": (["auto"], Real, 0, np.inf, "neither"),
     "batch_size": ([None], Integral, 1, np.inf, "left"),
     "momentum": (["auto"], Real, 0, 1, "left"),
-    "l2": ([], Real, 0, np.inf, "left"),
+    "l2": (["auto"], Real, 0, np.inf, "left"),
     "max_epochs": (["auto"], Integral, 1, np.inf, "left"),
     "tol": (["auto", None], Real, 0, np.inf, "left"),
     "patience": ([None], Integral, 1, np.inf, "left"),
@@ -76,10 +76,11 @@ def features(estimator: BaseEstimator, X: Any, name: str = "X", **options: Any) 
         raise
 
 
-def precision(X: Any) -> Array:
-    """How much of each column's size may be rounding, given the type that it came in."""
-    kinds = X.dtypes if isinstance(X, pd.DataFrame) else [getattr(X, "dtype", None)]
-    return np.array([1.2e-7 if str(kind).lower() == "float32" else 1e-15 for kind in kinds])
+def is_float32(X: Any, n: int) -> Array:
+    """For each of the `n` columns, whether it came as float32, rounded to about 7 digits."""
+    if isinstance(X, pd.DataFrame):
+        return np.array([str(kind).lower() == "float32" for kind in X.dtypes])
+    return np.full(n, getattr(X, "dtype", None) == np.float32)
 
 
 def classes(training: Examples, held_out: Examples | None) -> Array:

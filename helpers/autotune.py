@@ -39,14 +39,18 @@ class Whitening:
     divided by the root of its curvature. `l2` holds the penalty on each whitened feature's weight.
     """
 
-    def __init__(self, examples: Examples, precision: Array, l2: float, l2_on_raw: bool) -> None:
+    def __init__(self, examples: Examples, float32: Array, l2: float, l2_on_raw: bool) -> None:
         self.mean, self.std = mean_and_std(examples.X, examples.weights)
+        self.given_l2 = np.full(len(self.mean), l2)
         centred = weigh(np.subtract(examples.X, self.mean, order="F"), examples.weights)
         # R has the same directions as the standardised matrix, and is far smaller if that is tall.
         R = np.linalg.qr(centred, "r") / self.std / np.sqrt(len(centred))
         _u, singular_values, directions = np.linalg.svd(R, full_matrices=False)
         # Where the examples differ only by rounding, as a total does from its parts, learn nothing.
-        data_rounding = np.abs(directions) @ (precision * (1 + np.abs(self.mean) / self.std))
+        rounding = 1e-15 * (np.abs(self.mean) + self.std)
+        gaps = np.spacing(examples.X[:, float32].astype(np.float32)).astype(float)
+        rounding[float32] = np.sqrt(np.mean(gaps**2, axis=0)) / 2  # half way to the next float32
+        data_rounding = np.abs(directions) @ (rounding / self.std)
         svd_rounding = np.finfo(float).eps * max(centred.shape) * singular_values[0]
         significant = singular_values > np.maximum(data_rounding, svd_rounding)
         if l2_on_raw and l2:
@@ -110,7 +114,6 @@ class Problem:
         self,
         whitening: Whitening,
         units: Units,
-        l2: float,
         training: Examples,
         held_out: Examples | None,
     ) -> None:
@@ -121,7 +124,7 @@ class Problem:
         if held_out is not None:
             X_val = whitening.inputs(held_out.X, units)
             self.held_out = self.weighted(X_val, held_out.y, held_out.weights)
-        strengths = whitening.l2 if units == "whitened" else np.full(len(whitening.mean), l2)
+        strengths = whitening.l2 if units == "whitened" else whitening.given_l2
         self.l2 = strengths if training.y.ndim == 1 else strengths[:, None]
         self.measure_curvature(weigh(X, training.weights), strengths)
         self.target_scale = 1.0

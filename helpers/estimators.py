@@ -26,7 +26,7 @@ class _DescentEstimator(BaseEstimator):
     learning_rate: float | Auto = "auto"
     batch_size: int | None = None
     momentum: float | Auto = "auto"
-    l2: float = 0.0
+    l2: float | Auto = 0.0
     max_epochs: int | Auto = "auto"
     tol: float | Auto | None = "auto"
     patience: int | None = 50
@@ -44,10 +44,11 @@ class _DescentEstimator(BaseEstimator):
         """Fit to `X` and `y`. Given validation rows, keep the model that does best on them."""
         # Nothing is stored until training has succeeded, so a failed fit changes nothing.
         training, held_out = checks.fit_arguments(self, X, y, X_val, y_val, sample_weight)
-        whitening = Whitening(
-            training, checks.precision(X), self.l2, l2_on_raw=not self.standardize
-        )
-        self._fit(whitening, training, held_out)
+        rows = len(training.X) if sample_weight is None else np.asarray(sample_weight, float).sum()
+        l2 = min(0.001, 1 / rows) if self.l2 == "auto" else self.l2
+        float32 = checks.is_float32(X, training.X.shape[1])
+        self._fit(Whitening(training, float32, l2, not self.standardize), training, held_out)
+        self.l2_ = l2
         validate_data(self, X, skip_check_array=True)  # stores the features' number and names
         checks.warn_if_unfinished(self)
         return self
@@ -62,7 +63,7 @@ class _DescentEstimator(BaseEstimator):
         """Descend in the units that suit the settings."""
 
         def run_in(units: Units, **changes: Any) -> Run:
-            problem = kind(whitening, units, self.l2, training, held_out)
+            problem = kind(whitening, units, training, held_out)
             return problem.solve(self.get_params() | changes)
 
         if not self.standardize:
@@ -116,9 +117,10 @@ class SoftmaxClassifier(ClassifierMixin, _DescentEstimator):
     """Softmax regression by gradient descent, on labels of any kind.
 
     A little L2 is on by default: without it, classes that can be separated have no optimum.
+    "auto" is the smaller of 0.001 and 1 / rows, so that more data is trusted more.
     """
 
-    l2: float = 1e-3
+    l2: float | Auto = "auto"
     class_weight: Mapping | Literal["balanced"] | None = None
 
     def _fit(self, whitening: Whitening, training: Examples, held_out: Examples | None) -> None:

@@ -106,3 +106,19 @@ def test_a_penalty_on_raw_weights_does_not_stop_batches_too_soon(rng):
     y = X @ [1, -1] + rng.normal(size=200)
     fits = [LinearRegressor(l2=1, standardize=False, batch_size=b).fit(X, y) for b in (50, None)]
     assert fits[0].run_.losses[-1] <= 1.01 * fits[1].run_.losses[-1]
+
+
+@pytest.mark.parametrize("container", [np.asarray, pd.DataFrame])
+def test_a_difference_a_few_times_float32s_rounding_is_found(rng, container):
+    start, duration = 1.7e9 + rng.uniform(0, 3e7, 500), rng.uniform(0, 600, 500)
+    X = np.column_stack([start, start + duration]).astype(np.float32)  # to the nearest 128
+    best = LinearRegression().fit(X[:, 1:] - X[:, :1], duration)
+    score = LinearRegressor().fit(container(X), duration).score(container(X), duration)
+    assert score == pytest.approx(best.score(X[:, 1:] - X[:, :1], duration), abs=0.01)
+    assert score > 0.85
+
+
+def test_float32_shares_that_add_up_to_one_get_no_huge_weights(rng):
+    amounts = rng.uniform(size=(200, 4)).astype(np.float32)
+    X = amounts / amounts.sum(axis=1, keepdims=True)
+    assert np.abs(LinearRegressor().fit(X, X[:, 0] + rng.normal(size=200)).coef_).max() < 5

@@ -36,7 +36,8 @@ def loss_on(model, X, y):
     return log_loss(y, model.predict_proba(X))
 
 
-def reference_probabilities(X, y, l2=1e-3, **settings):
+def reference_probabilities(X, y, **settings):
+    l2 = min(0.001, 1 / len(y))
     C = (2 if len(set(y)) == 2 else 1) / (l2 * len(y))
     exact = LogisticRegression(C=C, solver="newton-cg", tol=1e-10, max_iter=1000, **settings)
     return make_pipeline(StandardScaler(), exact).fit(X, y).predict_proba(X)
@@ -80,6 +81,25 @@ def test_probabilities_match_logistic_regression(name):
     moved = X * 1e6 + 1e9
     ours = SoftmaxClassifier().fit(moved, y).predict_proba(moved)
     assert np.abs(ours - reference_probabilities(X, y)).max() < 1e-5
+
+
+@pytest.mark.parametrize(("copies", "l2"), [(1, 0.001), (20, 1 / 3000)])
+def test_the_default_penalty_falls_as_rows_are_added(copies, l2):
+    X, y = IRIS
+    expected = SoftmaxClassifier(l2=l2).fit(X, y).coef_
+    repeated = SoftmaxClassifier().fit(X.repeat(copies, axis=0), y.repeat(copies))
+    weighted = SoftmaxClassifier().fit(X, y, sample_weight=np.full(150, copies))
+    for model in repeated, weighted:
+        assert model.l2_ == pytest.approx(l2)
+        assert model.coef_ == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_long_tailed_feature_scores_as_well_as_with_logistic_regression():
+    rng = np.random.default_rng(0)
+    X = rng.lognormal(0, 2, (20_000, 1))
+    y = np.log(X[:, 0]) + rng.normal(0, 0.3, 20_000) > 0
+    theirs = make_pipeline(StandardScaler(), LogisticRegression()).fit(X, y).score(X, y)
+    assert SoftmaxClassifier().fit(X, y).score(X, y) >= theirs - 0.005
 
 
 def test_separable_classes_and_heavy_tails(rng):
