@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from gd_course import links
 from gd_course.editions import translate_notebook
+from gd_course.files import write_whole
 from gd_course.translation import LANGUAGES, speaking
 from helpers._course import _
 
@@ -28,7 +30,7 @@ def for_students(original: Path, language: str, work: str = "") -> bytes:
     except ValueError as error:
         message = _("the course's own copy, {path}, is damaged. Update the course, and try again.")
         raise ValueError(message.format(path=original)) from error
-    translate_notebook(notebook, language)
+    translate_notebook(notebook, language, original.stem)
     if original.parent.name != "solutions":
         for cell in _code_cells(notebook):
             cell.update(outputs=[], execution_count=None)
@@ -41,7 +43,8 @@ def fingerprint(content: bytes, path: Path) -> str:
     """Changes when someone edits the file, but not when they only run and save a notebook."""
     if path.suffix == ".ipynb":
         cells = [
-            [cell["cell_type"], "".join(cell["source"]), cell.get("attachments") or None]
+            [cell["cell_type"], links.untagged("".join(cell["source"]))]
+            + [cell.get("attachments") or None]
             + [cell["metadata"].get(key) or None for key in EDITS]
             for cell in _notebook(content)["cells"]
             if not _is_blank(cell)  # Shift + Enter on the last cell adds an empty one
@@ -83,6 +86,17 @@ def keeping_results(content: bytes, original: Path, copy: Path) -> tuple[bytes, 
     if old["cells"] and _is_blank(old["cells"][-1]) and not _is_blank(new["cells"][-1]):
         new["cells"].append(old["cells"][-1])
     return _written(new), 0 if original.parent.name == "solutions" else lost
+
+
+def redirect_links(copy: Path, homes: dict[Path, Path]) -> None:
+    """Make an unedited copy link to the notebooks in its own language. It still counts as ours."""
+    notebook, changed = _notebook(copy.read_bytes()), False
+    for cell in notebook["cells"]:
+        source = "".join(cell["source"])
+        if (new := links.redirected(source, copy, homes)) != source:
+            cell["source"], changed = new.splitlines(keepends=True), True
+    if changed:
+        write_whole(copy, _written(notebook))
 
 
 def _notebook(content: bytes) -> dict:

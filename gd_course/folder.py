@@ -3,13 +3,14 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
 from gd_course import copies
 from gd_course.contents import course_files, present_files
 from gd_course.files import write_whole
+from gd_course.fonts import set_up_chinese
 from gd_course.record import RECORD, Record, enclosing_course, originals
 from gd_course.translation import LANGUAGES
 from helpers._course import _
@@ -27,10 +28,14 @@ def update(folder: Path, solutions: bool = False, language: str | None = None) -
     if not solutions and not (folder / "solutions").is_dir():
         places = {old: new for old, new in places.items() if new.parent != folder / "solutions"}
     yield from _deliver_all(places, record)
+    homes = _homes(places.values(), record.language)
+    yield from _redirect_links(homes, record)
     if record.language != before.language or not before.files:
-        yield from _work_in_other_languages(places, record)
+        yield from _work_in_other_languages(homes, record)
     if record != before:
         yield from _save(record, was_damaged=not before.files and (folder / RECORD).exists())
+    if record.language == "zh":
+        yield from set_up_chinese({home.parent for home in homes.values()})
     if strays:
         message = _(
             "Not copied, as they are not part of the course until you `git add` them: {names}"
@@ -161,14 +166,31 @@ def _save(record: Record, was_damaged: bool) -> Iterator[str]:
             yield message.format(name=RECORD)
 
 
-def _work_in_other_languages(places: dict[Path, Path], record: Record) -> Iterator[str]:
+def _homes(targets: Iterable[Path], language: str) -> dict[Path, Path]:
+    """For each notebook, the file that holds it in this language."""
+    homes: dict[Path, Path] = {}
+    for target in targets:
+        for path in _versions(target):
+            if copies.language_of(path) == language:
+                homes.setdefault(target, path)
+    return homes
+
+
+def _redirect_links(homes: dict[Path, Path], record: Record) -> Iterator[str]:
+    for home in homes.values():
+        if copies.fingerprint_of(home) == record.last_delivered(home):
+            try:
+                copies.redirect_links(home, homes)
+            except OSError as error:
+                yield _("Skipped {name}: {error}").format(name=record.name(home), error=error)
+
+
+def _work_in_other_languages(homes: dict[Path, Path], record: Record) -> Iterator[str]:
     message = _("Your work in the other language is still in {name}; the English version is {new}")
-    for target in places.values():
-        languages = {path: copies.language_of(path) for path in _versions(target)}
-        current = next((path for path in languages if languages[path] == record.language), None)
-        for path, language in languages.items():
-            if current and language not in (None, record.language):
-                yield message.format(name=record.name(path), new=current.name)
+    for target, home in homes.items():
+        for path in _versions(target):
+            if copies.language_of(path) not in (None, record.language):
+                yield message.format(name=record.name(path), new=home.name)
 
 
 def _remove_unused_translations(target: Path, record: Record) -> None:

@@ -1,7 +1,7 @@
 """The course in other languages. English is the only source; gettext catalogues translate it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -11,33 +11,49 @@ from gd_course.contents import course_files
 from gd_course.record import Record, enclosing_course
 
 LOCALES = Path(__file__).with_name("locales")
+LANGUAGES = {"en": "en"}
+if any(LOCALES.glob("zh_CN/messages/*.po")):  # a teacher's own version may have deleted them
+    LANGUAGES["zh"] = "zh_CN"
 _chosen = ContextVar("language", default="")
 
 
-@cache  # this asks git, which a notebook that is being graded may not start
-def catalogue_files(locale: str) -> list[Path]:
-    return [p for p in course_files(LOCALES / locale, needs_git=False) if p.suffix == ".po"]
-
-
-LANGUAGES = {"en": "en"}
-if catalogue_files("zh_CN"):  # a teacher's own version may have deleted them
-    LANGUAGES["zh"] = "zh_CN"
+@cache
+def messages(language: str) -> dict[str, str]:
+    """What the code says. Kernels read these, so finding them must not start git."""
+    folder = LOCALES / LANGUAGES.get(language, "en")
+    return read([*folder.glob("messages/*.po"), *folder.glob("hints/*.po")])
 
 
 @cache
-def catalogue(language: str, folder: str = "") -> dict[str, str]:
-    """From English to its translation, in one folder or all. A fuzzy draft is not used."""
-    messages: dict[str, str] = {}
-    for path in catalogue_files(LANGUAGES.get(language, "en")):
-        if folder and path.parent.name != folder:
-            continue
-        from babel.messages.pofile import read_po
+def paragraphs(language: str) -> dict[str, str]:
+    """The notebooks' prose and comments, which may repeat a message."""
+    return read(path for path in catalogue_files(language) if path.parent.name != "strings")
+
+
+@cache
+def strings(language: str, notebook: str) -> dict[str, str]:
+    """The strings in one notebook's code. A label in one notebook may be a setting in another."""
+    files = catalogue_files(language)
+    return read(path for path in files if path.parts[-2:] == ("strings", f"{notebook}.po"))
+
+
+@cache
+def catalogue_files(language: str) -> list[Path]:
+    files = course_files(LOCALES / LANGUAGES[language], needs_git=False)
+    return [path for path in files if path.suffix == ".po"]
+
+
+def read(catalogues: Iterable[Path]) -> dict[str, str]:
+    """From English to its translation. A fuzzy draft is not used."""
+    found = {}
+    for path in catalogues:
+        from babel.messages.pofile import read_po  # English needs no catalogue, and so no babel
 
         with path.open("rb") as file:
-            messages |= {
-                str(m.id): str(m.string) for m in read_po(file) if m.id and m.string and not m.fuzzy
-            }
-    return messages
+            for entry in read_po(file):
+                if entry.id and entry.string and not entry.fuzzy:
+                    found[str(entry.id)] = str(entry.string)
+    return found
 
 
 @cache
@@ -53,7 +69,7 @@ def present_language() -> str:
 
 def translate(text: str) -> str:
     """A message, in the present language."""
-    return catalogue(present_language()).get(text, text)
+    return messages(present_language()).get(text, text)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from helpers._checks import Array
-from helpers._course import course_file, translate_cells
+from helpers._course import course_file
 from helpers.data import add_bias, one_hot, original_units, split_rows, standardize
 from helpers.descent import descend, early_stop, minibatches
 from helpers.divergence import DivergenceError
@@ -65,7 +65,6 @@ _HOMES = {
     "check": "exercises",
     "fetch_solutions": "exercises",
 }
-translate_cells()
 
 
 def __getattr__(name: str) -> Any:

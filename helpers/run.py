@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from helpers._checks import Array
+from helpers._course import _
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,4 +25,11 @@ class Run:
 
     def __repr__(self) -> str:
         loss = self.losses[self.kept_epoch]
-        return f"Run({self.stopped}, epochs={self.epochs}, updates={self.updates}, {loss=:.4g})"
+        reasons = {
+            "converged": _("converged"),
+            "early stopping": _("early stopping"),
+            "out of epochs": _("out of epochs"),
+            "diverged": _("diverged"),
+        }
+        why = reasons.get(self.stopped, self.stopped)
+        return f"Run({why}, epochs={self.epochs}, updates={self.updates}, {loss=:.4g})"

@@ -17,7 +17,7 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
-from helpers._course import _, leave_untranslated
+from helpers._course import _
 from helpers._spreadsheet import as_text
 
 MOST_MEGABYTES, MOST_ROWS = 200, 250_000
@@ -81,7 +81,6 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
     if table.empty:
         raise TableError(_("{path} has no rows of data.").format(path=path))
     _refuse_totals(table)
-    leave_untranslated({*table.columns, *table.select_dtypes(exclude="number").to_numpy().flat})
     return table if "index_col" in options else table.reset_index(drop=True)
 
 

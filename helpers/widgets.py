@@ -53,10 +53,12 @@ def hops(
     def draw(rate: float) -> Drawing:
         run = _run_without_data(loss, start, learning_rate=rate, max_epochs=8)
         first, last = run.losses[0], run.losses[-1]
-        caption = f"learning rate {rate:g}: the loss goes from {first:.2f} to {last:.2f}"
+        caption = _("learning rate {:g}: the loss goes from {:.2f} to {:.2f}").format(
+            rate, first, last
+        )
         return caption, trail(ax, "plain", np.column_stack([run.path, run.losses]))
 
-    return Explorer(figure, draw, rate=_choice("learning rate", rates, rates[0]))
+    return Explorer(figure, draw, rate=_choice(_("learning rate"), rates, rates[0]))
 
 
 def line_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
@@ -74,15 +76,15 @@ def line_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Expl
 
     def draw(intercept: float, slope: float) -> Drawing:
         predictions = intercept + slope * x
-        return f"loss {half_mse([intercept, slope], add_bias(x), y):.2f}", [
+        return _("loss {:.2f}").format(half_mse([intercept, slope], add_bias(x), y)), [
             left.vlines(x, y, predictions, color="grey", linewidth=1),
             *left.plot(x, predictions, color=COLOURS[0]),
             *right.plot(intercept, slope, "o", color=COLOURS[0], markersize=10),
         ]
 
     sliders = {
-        name: FloatSlider(first[i], min=low[i], max=high[i], step=step[i], description=name)
-        for i, name in enumerate(["intercept", "slope"])
+        name: FloatSlider(first[i], min=low[i], max=high[i], step=step[i], description=label)
+        for i, (name, label) in enumerate([("intercept", _("intercept")), ("slope", _("slope"))])
     }
     return Explorer(figure, draw, **sliders)
 
@@ -96,18 +98,22 @@ def learning_rate(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Exp
     plots.contours(
         add_bias(x), y, window=window_around(np.array([start, best, overshoot])), ax=left
     )
-    _loss_axes(right, "loss", 60, half_mse(best, add_bias(x), y) / 2, 50 * np.mean(y**2))
+    _loss_axes(right, _("loss"), 60, half_mse(best, add_bias(x), y) / 2, 50 * np.mean(y**2))
 
     def draw(rate: float, scaled: bool) -> Drawing:
         X = add_bias(standardize(x, x) if scaled else x)
         run = _run(half_mse, half_mse_gradient, start, X, y, learning_rate=rate, max_epochs=60)
         path = original_units(run.path.T, x).T if scaled else run.path
-        ending = "diverging" if rate > stable_rate(X) else f"final loss {run.losses[-1]:.2f}"
-        return f"learning rate {rate:g}: {ending}", _both(left, path, right, run.losses, "plain")
+        final = _("final loss {:.2f}").format(run.losses[-1])
+        ending = _("diverging") if rate > stable_rate(X) else final
+        caption = _("learning rate {:g}: {}").format(rate, ending)
+        return caption, _both(left, path, right, run.losses, "plain")
 
     near = [float(f"{share * limit:.3g}") for share in (0.05, 0.2, 0.5, 0.7, 0.9, 0.99, 1.01, 1.1)]
-    rates = _choice("learning rate", sorted({*near, 0.5, 1, 1.5, 1.9, 2.1}), near[4])
-    return Explorer(figure, draw, rate=rates, scaled=Checkbox(False, description="standardise x"))
+    rates = _choice(_("learning rate"), sorted({*near, 0.5, 1, 1.5, 1.9, 2.1}), near[4])
+    return Explorer(
+        figure, draw, rate=rates, scaled=Checkbox(False, description=_("standardise x"))
+    )
 
 
 def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
@@ -120,7 +126,7 @@ def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
     a, b = best
     reach = np.sqrt(lowest)
     plots.contours(X, y, window=(a - reach, a + reach, b - reach, b + reach), ax=left, equal=True)
-    _loss_axes(right, "loss above the minimum", 600, 1e-7 * lowest, np.mean(y**2))
+    _loss_axes(right, _("loss above the minimum"), 600, 1e-7 * lowest, np.mean(y**2))
 
     def draw(size: int, shuffle: bool, decays: bool) -> Drawing:
         per_epoch = math.ceil(len(y) / size)
@@ -135,16 +141,17 @@ def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
         path = run.path[:601]
         excess = np.sum((path - best) ** 2, axis=1) / 2  # on a round bowl of curvature 1
         floor = excess[-200:].mean() / lowest
-        method = {1: "stochastic", len(y): "full batch"}.get(size, "mini-batch")
-        caption = f"{method}: the last 200 updates average {floor:.3%} above the minimum"
-        return caption, _both(left, path, right, np.maximum(excess, 1e-8 * lowest), method)
+        method = {1: _("stochastic"), len(y): _("full batch")}.get(size, _("mini-batch"))
+        caption = _("{}: the last 200 updates average {:.3%} above the minimum")
+        drawn = _both(left, path, right, np.maximum(excess, 1e-8 * lowest), method)
+        return caption.format(method, floor), drawn
 
     return Explorer(
         figure,
         draw,
-        size=IntSlider(2, min=1, max=len(y), description="batch size"),
-        shuffle=Checkbox(True, description="shuffle the examples"),
-        decays=Checkbox(False, description="decay the learning rate"),
+        size=IntSlider(2, min=1, max=len(y), description=_("batch size")),
+        shuffle=Checkbox(True, description=_("shuffle the examples")),
+        decays=Checkbox(False, description=_("decay the learning rate")),
     )
 
 
@@ -162,20 +169,21 @@ def momentum(
     drop = runs[0].losses[0] - lowest
     if drop == 0:  # the start is already the minimum
         drop = 1.0
-    _loss_axes(right, "loss above the lowest found", 60, 1e-6 * drop, 100 * drop)
+    _loss_axes(right, _("loss above the lowest found"), 60, 1e-6 * drop, 100 * drop)
 
     def draw(rate: float, beta: float) -> Drawing:
         run = _run_without_data(
             loss, start, learning_rate=rate, update=Momentum(beta), max_epochs=60
         )
-        ending = "diverging" if run.stopped == "diverged" else f"final loss {run.losses[-1]:.3f}"
+        final = _("final loss {:.3f}").format(run.losses[-1])
+        ending = _("diverging") if run.stopped == "diverged" else final
         excess = np.maximum(run.losses - lowest, 1e-7 * drop)
         drawn = _both(left, run.path, right, excess, "momentum" if beta else "plain")
-        return f"learning rate {rate:g}, β {beta:g}: {ending}", drawn
+        return _("learning rate {:g}, β {:g}: {}").format(rate, beta, ending), drawn
 
     betas = _choice("β", [0, 0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99], 0)
     return Explorer(
-        figure, draw, rate=_choice("learning rate", rates, rates[len(rates) // 2]), beta=betas
+        figure, draw, rate=_choice(_("learning rate"), rates, rates[len(rates) // 2]), beta=betas
     )
 
 
@@ -195,14 +203,11 @@ def l2_regions(petals: Any, labels: ArrayLike, **naming: Any) -> Explorer:
         theta = descend(*problem, update=GrowingNesterov(), **settings).theta
         p, raw = softmax(X @ theta), original_units(theta, features)
         confidence, accuracy = p.max(axis=1).mean(), np.mean(p.argmax(axis=1) == codes)
-        caption = (
-            f"l2 = {l2:g}: largest weight {np.abs(raw[1:]).max():.1f}, "
-            f"mean confidence {confidence:.0%}, accuracy {accuracy:.0%}"
-        )
-        return caption, regions(raw)
+        caption = _("l2 = {:g}: largest weight {:.1f}, mean confidence {:.0%}, accuracy {:.0%}")
+        return caption.format(l2, np.abs(raw[1:]).max(), confidence, accuracy), regions(raw)
 
     strengths = [0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10]
-    return Explorer(figure, draw, l2=_choice("L2 strength", strengths, 0.1))
+    return Explorer(figure, draw, l2=_choice(_("L2 strength"), strengths, 0.1))
 
 
 def patience(run: Run) -> Explorer:
@@ -211,18 +216,18 @@ def patience(run: Run) -> Explorer:
     if not len(curve):
         raise ValueError(_("This run has no validation losses. Give descend validation=(X, y)."))
     figure, (ax,) = backdrop(1)
-    labelled(ax, "epochs", "validation loss").plot(curve, color="silver")
+    labelled(ax, _("epochs"), _("validation loss")).plot(curve, color="silver")
 
     def draw(epochs: int) -> Drawing:
         stop, keep = early_stop(curve, epochs)
-        ending = f"stops at epoch {stop}" if stop - keep == epochs else "never stops"
-        return f"{ending}, keeps epoch {keep}, validation loss {curve[keep]:.3f}", [
+        ending = _("stops at epoch {}").format(stop) if stop - keep == epochs else _("never stops")
+        return _("{}, keeps epoch {}, validation loss {:.3f}").format(ending, keep, curve[keep]), [
             *ax.plot(curve[: stop + 1], color=COLOURS[0]),
             ax.axvline(stop, color="black", linestyle=":"),
             *ax.plot(keep, curve[keep], "o", color="black", markersize=9),
         ]
 
-    slider = IntSlider(1, min=1, max=max(len(curve) // 2, 3), description="patience")
+    slider = IntSlider(1, min=1, max=max(len(curve) // 2, 3), description=_("patience"))
     return Explorer(figure, draw, epochs=slider)
 
 
@@ -236,10 +241,12 @@ def degree(x: Array, y: Array, fit: Callable[[int], Callable], error: Callable) 
     def draw(degree: int) -> Drawing:
         curve = fit(degree)
         own = np.mean((curve(x) - y) ** 2)
-        caption = f"degree {degree}: training error {own:.3f}, test error {error(curve):.3f}"
-        return caption, ax.plot(grid, curve(grid), color=COLOURS[0])
+        caption = _("degree {}: training error {:.3f}, test error {:.3f}")
+        return caption.format(degree, own, error(curve)), ax.plot(
+            grid, curve(grid), color=COLOURS[0]
+        )
 
-    slider = IntSlider(1, min=1, max=min(len(x) - 1, 15), description="degree")
+    slider = IntSlider(1, min=1, max=min(len(x) - 1, 15), description=_("degree"))
     return Explorer(figure, draw, degree=slider)
 
 
@@ -249,7 +256,7 @@ def graph(steps: dict, calculate: Callable[..., tuple[dict, dict]], **inputs: fl
 
     def draw(**chosen: float) -> Drawing:
         plots.graph(steps, *calculate(**chosen), ax=ax)
-        return "values above, derivatives below", list(ax.texts)
+        return _("values above, derivatives below"), list(ax.texts)
 
     ax.set_axis_off()
     sliders = {
@@ -262,23 +269,25 @@ def training(model: Callable, run: Run, features: Array, labels: Array) -> Explo
     """Replay a classifier's run. `model(theta, features)` gives the probabilities."""
     figure, (left, right) = backdrop(2)
     regions = _regions(left, features, labels)
-    plots.losses({"loss": run}, ax=right)
+    plots.losses({_("loss"): run}, ax=right)
 
     def draw(epoch: int) -> Drawing:
         theta = run.path[epoch * (len(run.path) - 1) // max(run.epochs, 1)]
         accuracy = np.mean(model(theta, features).argmax(axis=1) == labels)
         dot = right.plot(epoch, run.losses[epoch], "o", color="black", markersize=9)
         drawn = regions(lambda grid: model(theta, grid))
-        return f"epoch {epoch}: accuracy {accuracy:.0%} on these points", [*drawn, *dot]
+        caption = _("epoch {}: accuracy {:.0%} on these points").format(epoch, accuracy)
+        return caption, [*drawn, *dot]
 
     moments = sorted({0, *np.geomspace(1, run.epochs, 30).round().astype(int).tolist()})
-    return Explorer(figure, draw, epoch=_choice("epoch", moments, 0))
+    return Explorer(figure, draw, epoch=_choice(_("epoch"), moments, 0))
 
 
 def curves(
     calculate: Callable[..., tuple[str, Sequence[Mapping[str, tuple]]]],
     frames: Sequence[Mapping[str, Any]],
     first: Mapping[str, Any] | None = None,
+    labels: Sequence[str] = (),
     **choices: Sequence,
 ) -> Explorer:
     """Any curves that follow sliders. Each of `choices` is one slider's positions.
@@ -286,6 +295,7 @@ def curves(
     `frames` holds each panel's settings for matplotlib's `ax.set`: its labels, limits and scales.
     `calculate(**positions)` gives a caption, and for each panel a dict of `label: (x, y)`.
     A slider starts at its first position, or at the one named in `first`.
+    `labels` names the sliders, in order. Without it, each is named after its argument.
     """
     figure, axes = backdrop(len(frames))
     logs = ["".join(n for n in "xy" if frame.get(f"{n}scale") == "log") for frame in frames]
@@ -304,9 +314,10 @@ def curves(
             drawn.append(ax.legend())
         return caption, drawn
 
+    labels = labels or [name.replace("_", " ") for name in choices]
     sliders = {
-        name: _choice(name.replace("_", " "), options, (first or {}).get(name, options[0]))
-        for name, options in choices.items()
+        name: _choice(label, options, (first or {}).get(name, options[0]))
+        for label, (name, options) in zip(labels, choices.items(), strict=True)
     }
     return Explorer(figure, draw, **sliders)
 
@@ -358,7 +369,7 @@ def _run_without_data(loss: Callable, start: ArrayLike, **settings: Any) -> Run:
 
 
 def _loss_axes(ax: Axes, name: str, updates: int, low: float, high: float) -> None:
-    labelled(ax, "updates", name).set(xlim=(0, updates), ylim=(max(low, 1e-12 * high), high))
+    labelled(ax, _("updates"), name).set(xlim=(0, updates), ylim=(max(low, 1e-12 * high), high))
     log_scale(ax, "y")
 
 

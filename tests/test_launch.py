@@ -30,7 +30,8 @@ def write_in(path, words):
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name != "matplotlibrc"]
+    return {path: path.read_bytes() for path in files}
 
 
 @pytest.fixture
@@ -280,11 +281,12 @@ def test_an_update_brings_the_courses_own_tags_and_solutions(course, source):
 
 
 @pytest.mark.chinese
-def test_twin_cells_and_translated_messages_each_keep_their_own_output(course, source):
+def test_twin_cells_with_translated_strings_keep_their_own_output(course, source, monkeypatch):
+    monkeypatch.setattr("gd_course.editions.strings", lambda *which: {"Give it.": "给。"})
+
     def say_twice(cells):
         for cell in cells[1:]:
-            cell.update(source=['print("Give both x and y, or neither.")'])
-            cell["metadata"]["tags"] = ["messages"]
+            cell.update(source=['print("Give it.")'])
 
     edit(source / LESSON, say_twice)
     main(["--copy-only"])

@@ -21,14 +21,14 @@ from tools import NOTEBOOKS, ROOT, use_this_clone
 SITE = ROOT / "build" / "site"
 
 
-def fold_answers(notebook: NotebookNode) -> None:
+def fold_answers(notebook: NotebookNode, english: NotebookNode) -> None:
     """Fold the outputs that answer a prediction, or that test a patient in the clinic."""
     predicting = False
-    for cell in notebook.cells:
+    for cell, original in zip(notebook.cells, english.cells):
         if cell.cell_type == "code":
-            if predicting or cell.source.startswith("# Test"):
+            if predicting or original.source.startswith("# Test"):
                 cell.metadata.tags = [*cell.metadata.get("tags", []), "hide-output"]
-        elif re.search(r"(?m)^(> \*\*|## .*)Predict", cell.source):
+        elif re.search(r"(?m)^(> \*\*|## .*)Predict", original.source):
             predicting = True
         elif "<details>" in cell.source or cell.source.startswith("## "):
             predicting = False
@@ -45,11 +45,10 @@ def label_folds(notebook: NotebookNode) -> None:
         cell.metadata.mystnb = cell.metadata.get("mystnb", {}) | labels
 
 
-def write_page(notebook: NotebookNode, page: Path, site_folder: Path, language: str) -> None:
-    """A notebook as Sphinx should see it."""
+def write_page(notebook: NotebookNode, page: Path, site_folder: Path) -> None:
+    """Replace the English notebook at `page` by this one, as Sphinx should see it."""
     notebook = deepcopy(notebook)
-    fold_answers(notebook)
-    notebook = slides.translated(notebook, language)
+    fold_answers(notebook, nbformat.read(page, 4))
     label_folds(notebook)
     sliders.put_in(notebook, site_folder)
     for cell in notebook.cells:
@@ -80,19 +79,19 @@ def gather(source: Path, language: str) -> None:
     slides.copy_mathjax(source / "static" / "mathjax")
 
 
-def start_edition(
-    copy: Path, notebooks: dict[Path, NotebookNode], language: str
-) -> subprocess.Popen:
+def start_edition(copy: Path, language: str) -> subprocess.Popen:
     """Write one language's slides, and start Sphinx. Other languages go inside the English site."""
     source = SITE.with_name("site-source") / language
     site = SITE if language == "en" else SITE / language
+    paths = [path for path in present_files(copy) if path.suffix == ".ipynb"]
+    notebooks = slides.run_all(paths, site / "frames", language)
     lessons = {path: notebooks[path] for path in slides.lessons(copy) if path in notebooks}
     slides.copy_assets(site / "slides" / "assets")
     slides.write_all(lessons, site / "slides", language)
     gather(source, language)
     names = {path: path.relative_to(copy.parent) for path in notebooks}
     for path, name in names.items():
-        write_page(notebooks[path], source / name, site / name.parent, language)
+        write_page(notebooks[path], source / name, site / name.parent)
     with_slides = [names[path].with_suffix("").as_posix() for path in lessons]
     options = ["--fail-on-warning", "--quiet", "--doctree-dir", str(source / ".doctrees")]
     options += ["-D", f"language={LANGUAGES[language]}"]
@@ -108,11 +107,10 @@ def build() -> int:
     shutil.rmtree(SITE, ignore_errors=True)
     with clean_copy(NOTEBOOKS) as copy:
         shutil.rmtree(copy / "solutions", ignore_errors=True)
-        paths = [path for path in present_files(copy) if path.suffix == ".ipynb"]
-        notebooks, builds = slides.run_all(paths, SITE / "frames"), []
+        builds = []
         for language in LANGUAGES:
             with speaking(language):
-                builds.append(start_edition(copy, notebooks, language))
+                builds.append(start_edition(copy, language))
     failures = [sphinx.wait() for sphinx in builds]
     shutil.rmtree(SITE / "jupyter_execute", ignore_errors=True)  # MyST-NB's own working files
     return int(any(failures))

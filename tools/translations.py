@@ -17,8 +17,8 @@ from gd_course import bank
 from gd_course.contents import course_files
 from gd_course.editions import replace_texts
 from gd_course.files import write_whole
-from gd_course.translation import LANGUAGES, LOCALES, catalogue
-from tools import NOTEBOOKS, ROOT, shown_texts
+from gd_course.translation import LANGUAGES, LOCALES, catalogue_files, paragraphs, strings
+from tools import NOTEBOOKS, ROOT
 
 MUST_STAY = {
     "a formula": r"\$\$[^$]+\$\$|\$[^$]+\$",
@@ -27,10 +27,6 @@ MUST_STAY = {
     "a number": r"\d+(?:[.,]\d+)*",
 }
 CODE_NAME = r"""[A-Za-z]\w*(?:[._]\w+)+|\w+=(?:"[^"]*"|\w*)"""
-LABELLERS = {  # the files of helpers whose strings end up in a figure or a lesson's print
-    *("widgets", "explorer", "classes", "diagrams", "frames", "lines", "maps", "marks", "series"),
-    *("data", "descent", "run"),
-}
 HEADER = 'msgid ""\nmsgstr ""\n"Language: {}\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n\n'
 
 
@@ -51,11 +47,13 @@ def _note(found: list[str], text: str) -> str:
 
 
 def _in_notebooks() -> Iterator[tuple[str, str]]:
-    """A lesson shares its catalogue with its problem set."""
+    """A lesson shares its catalogues with its problem set."""
     for name, notebook in _notebooks():
-        found: list[str] = []
-        replace_texts(notebook, partial(_note, found))
-        yield from ((name, text) for text in found)
+        prose: list[str] = []
+        in_code: list[str] = []
+        replace_texts(notebook, partial(_note, prose), partial(_note, in_code))
+        yield from ((name, text) for text in prose)
+        yield from ((f"strings/{name}", text) for text in in_code)
 
 
 def _in_code() -> Iterator[tuple[str, str]]:
@@ -69,18 +67,6 @@ def _in_code() -> Iterator[tuple[str, str]]:
     yield from (("messages/contents", text) for text in re.findall(":caption: (.*)", index))
 
 
-def _shown() -> Iterator[tuple[str, str]]:
-    """What the cells print and draw, and what `helpers` adds to their figures."""
-    notebooks = _notebooks()
-    seen = {word for _name, notebook in notebooks for word in shown_texts.words_shown(notebook)}
-    for path in _tracked(ROOT / "helpers", ".py"):
-        if path.stem in LABELLERS:
-            texts = shown_texts.in_code(path.read_text("utf-8"), seen)
-            yield from (("shown/helpers", text) for text in texts)
-    for name, notebook in notebooks:
-        yield from ((f"shown/{name}", text) for text in shown_texts.in_notebook(notebook))
-
-
 def _in_hints() -> Iterator[tuple[str, str]]:
     """There is a catalogue for each file of the bank."""
     for name in (path.stem for path in _tracked(ROOT / "gd_course" / "bank", ".py")):
@@ -91,14 +77,24 @@ def _in_hints() -> Iterator[tuple[str, str]]:
 
 
 def english() -> dict[str, list[str]]:
-    """Every text to translate, under the name of the first catalogue that needs it."""
-    homes: dict[str, str] = {}
-    for name, text in chain(_shown(), _in_code(), _in_hints(), _in_notebooks()):
-        homes.setdefault(text, name)
-    texts = defaultdict(list)
-    for text, name in homes.items():
-        texts[name].append(text)
+    """Every text to translate, under the name of the first catalogue that needs it.
+
+    The strings in code are not shared: each notebook has its own.
+    """
+    texts, seen = defaultdict(list), set()
+    for name, text in chain(_in_code(), _in_hints(), _in_notebooks()):
+        key = (name if name.startswith("strings/") else "", text)
+        if key not in seen:
+            seen.add(key)
+            texts[name].append(text)
     return texts
+
+
+def _known(language: str, name: str) -> dict[str, str]:
+    """The translations that one catalogue's texts have at present."""
+    if name.startswith("strings/"):
+        return strings(language, name.removeprefix("strings/"))
+    return paragraphs(language)
 
 
 def faults(text: str, translation: str) -> list[str]:
@@ -126,19 +122,29 @@ def faults(text: str, translation: str) -> list[str]:
 
 def to_do(language: str) -> list[str]:
     """A line for each text whose translation needs work."""
-    return [
-        f"{name}.po: {text[:60]!r}: {'; '.join(found)}"
-        for name, texts in english().items()
-        for text in texts
-        if (found := faults(text, catalogue(language).get(text, "")))
-    ]
+    lines = []
+    for name, texts in english().items():
+        for text in texts:
+            translation = _known(language, name).get(text, "")
+            found = faults(text, translation)
+            if translation and name.startswith("strings/") and _breaks_a_string(text, translation):
+                found.append("it adds or drops a quotation mark, a backslash or a line")
+            if found:
+                lines.append(f"{name}.po: {text[:60]!r}: {'; '.join(found)}")
+    return lines
+
+
+def _breaks_a_string(text: str, translation: str) -> bool:
+    """The translation goes between the same quotation marks, as it is."""
+    changed = any(text.count(sign) != translation.count(sign) for sign in '"\\\n')
+    return changed or translation.count("'") > text.count("'")
 
 
 def update(language: str) -> None:
     """Add new texts, and drop old ones. A changed text keeps its translation, marked fuzzy."""
-    known, folder = catalogue(language), LOCALES / LANGUAGES[language]
-    wanted = {folder / f"{name}.po": texts for name, texts in english().items()}
-    for path, texts in wanted.items():
+    folder, wanted = LOCALES / LANGUAGES[language], english()
+    for name, texts in wanted.items():
+        path, known = folder / f"{name}.po", _known(language, name)
         template = Catalog()
         for text in texts:
             template.add(text)
@@ -154,7 +160,9 @@ def update(language: str) -> None:
         write_po(new, messages, width=0, omit_header=True, ignore_obsolete=True)
         write_whole(path, HEADER.format(LANGUAGES[language]).encode() + new.getvalue())
     tracked = _tracked(folder, ".po")
-    for path in set(folder.rglob("*.po")) - set(wanted):
+    for path in set(folder.rglob("*.po")) - {folder / f"{name}.po" for name in wanted}:
         is_translated = any(m.id and m.string for m in read_po(BytesIO(path.read_bytes())))
         if path in tracked or not is_translated:  # or else somebody's work would be gone for good
             path.unlink()
+    for remembered in (catalogue_files, paragraphs, strings):
+        remembered.cache_clear()

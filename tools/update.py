@@ -13,7 +13,7 @@ import nbformat
 from gd_course import bank
 from gd_course.commands import allow_any_name
 from gd_course.contents import clean_copy, course_files, present_files
-from gd_course.translation import LANGUAGES, catalogue, catalogue_files
+from gd_course.translation import LANGUAGES
 from tools import NOTEBOOKS, ROOT, translations, use_this_clone
 from tools.links import dead_links
 from tools.refresh import refresh
@@ -71,8 +71,6 @@ def _update(named: list[Path], run: bool) -> list[str]:
         faults += _faults(lambda path: make_exercises.write(path, copy / "exercises"), solutions)
     for language in sorted(LANGUAGES.keys() - {"en"}):
         translations.update(language)
-        catalogue_files.cache_clear()
-        catalogue.cache_clear()
         heading = f"Until they are translated, these texts stay in English ({language}):"
         _list(heading, translations.to_do(language))
     _list("These problem sets have lost their solutions:", _sets_without_solutions(notebooks))

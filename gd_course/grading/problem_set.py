@@ -105,7 +105,7 @@ class ProblemSet:
         if not any("### BEGIN" in cell.source for cell in self.solutions.cells if grade_id(cell)):
             raise ValueError(f"{path} has no nbgrader solutions or hidden tests in it.")
         self.language = self.solutions.metadata.get("gd_language", "en")
-        self.slots = _slots(self.solutions, self.handout)
+        self.slots = _slots(self.solutions, self.handout, path.stem)
         self.titles = _divide(self.slots)
         self.tests = [slot for slot in self.slots if slot.is_test]
         self.given = [statement for slot in self.slots for statement in slot.given]
@@ -151,11 +151,11 @@ class ProblemSet:
         return any(self._answers[name] > 1 for name in names)
 
 
-def _slots(solutions: NotebookNode, handout: NotebookNode) -> list[Slot]:
+def _slots(solutions: NotebookNode, handout: NotebookNode, name: str) -> list[Slot]:
     solved = {grade_id(cell): cell.source for cell in solutions.cells if grade_id(cell)}
     slots = []
     for cell in handout.cells:
-        texts = wordings(cell.source, cell.cell_type)
+        texts = wordings(cell.source, cell.cell_type, name)
         slot = Slot(cell, solved.get(grade_id(cell), cell.source), texts)
         if slot.is_code:
             slot.given, slot.solution = split(cell.source), split(slot.solved)
@@ -163,12 +163,12 @@ def _slots(solutions: NotebookNode, handout: NotebookNode) -> list[Slot]:
     return slots
 
 
-def wordings(source: str, kind: str) -> dict[str, str]:
+def wordings(source: str, kind: str, notebook: str = "") -> dict[str, str]:
     """A cell's source in each language."""
     cells = {name: {"cell_type": kind, "source": source, "metadata": {}} for name in LANGUAGES}
     for language, cell in cells.items():
         with suppress(SyntaxError, TokenError):  # code that is not Python stays as it is
-            translate_notebook({"cells": [cell], "metadata": {}}, language)
+            translate_notebook({"cells": [cell], "metadata": {}}, language, notebook)
     return {language: "".join(cell["source"]) for language, cell in cells.items()}
 
 

@@ -13,8 +13,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from gd_course.commands import ONE_THREAD
-from gd_course.shown import translate_label
-from gd_course.translation import speaking
+from gd_course.editions import translate_notebook
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -24,7 +23,9 @@ def run(path: Path, frames: Path, language: str = "") -> NotebookNode:
 
     With no `language`, it runs in that of its course folder.
     """
-    notebook = nbformat.read(path, 4)
+    source = json.loads(nbformat.writes(nbformat.read(path, 4)))
+    translate_notebook(source, language or "en", path.stem)
+    notebook = nbformat.reads(json.dumps(source), 4)
     client = NotebookClient(
         notebook,
         timeout=300,
@@ -86,8 +87,7 @@ def put_in(notebook: NotebookNode, page_folder: Path) -> None:
             folder = Path(output.metadata.gd_explorer)
             address = Path(os.path.relpath(folder, page_folder.resolve())).as_posix()
             frames = json.loads((folder / "frames.json").read_bytes())
-            with speaking(notebook.metadata.get("gd_language", "en")):
-                output.data = {"text/html": _html(frames, address)}
+            output.data = {"text/html": _html(frames, address)}
 
 
 def explorers(cell: NotebookNode) -> list[NotebookNode]:
@@ -105,11 +105,10 @@ def _save_frames(client: NotebookClient, widget: str, folder: Path, mentioned: l
 
 
 def _html(frames: dict, address: str) -> str:
-    frames["captions"] = [translate_label(caption) for caption in frames["captions"]]
     number, labels = 0, []
     for control in frames["controls"]:
         count, first = len(control["labels"]), control["first"]
-        name = escape(translate_label(control["name"]))
+        name = escape(control["name"])
         number = number * count + first
         if control["checkbox"]:
             checked = " checked" if first else ""

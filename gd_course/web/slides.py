@@ -1,19 +1,18 @@
 """The `gd-slides` command: each notebook as a reveal.js page, which needs no kernel or network."""
 
 import argparse
-import json
 import mimetypes
 import re
 import shutil
 from base64 import b64encode
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from html import escape
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-import nbformat
 from bs4 import BeautifulSoup
 from jupyter_client.kernelspec import NoSuchKernel
 from nbclient.exceptions import CellExecutionError, DeadKernelError
@@ -23,9 +22,7 @@ from pygments.formatters import HtmlFormatter
 
 from gd_course.commands import WORKERS, add_language_option
 from gd_course.contents import clean_copy, copy_course_files, course_files
-from gd_course.editions import translate_notebook
 from gd_course.record import originals
-from gd_course.shown import translate_shown
 from gd_course.translation import speaking
 from gd_course.web import deck, sliders
 from helpers._course import _
@@ -94,7 +91,7 @@ def write_all(notebooks: dict[Path, NotebookNode], out: Path, language: str) -> 
     """Write a page for each notebook, and an index of every page in the folder."""
     names = {*map(_page_name, notebooks), *(page.name for page in out.glob("*.html"))}
     for path, notebook in notebooks.items():
-        notebook = translated(notebook, language)
+        notebook = deepcopy(notebook)
         sliders.put_in(notebook, out)
         _link_to_slides(notebook, names)
         deck.arrange(notebook)
@@ -107,18 +104,6 @@ def write_all(notebooks: dict[Path, NotebookNode], out: Path, language: str) -> 
 def _page_name(notebook: Path) -> str:
     """index.html is the list of the decks."""
     return "index-slides.html" if notebook.stem.lower() == "index" else f"{notebook.stem}.html"
-
-
-def translated(notebook: NotebookNode, language: str) -> NotebookNode:
-    """A copy in this language, with what it printed. Its pictures stay as they were drawn."""
-    plain = json.loads(nbformat.writes(notebook))
-    translate_notebook(plain, language)
-    copy = nbformat.reads(json.dumps(plain), 4)
-    with speaking(language):
-        for output in (output for cell in copy.cells for output in cell.get("outputs", [])):
-            if output.output_type == "stream":
-                output.text = translate_shown(output.text)
-    return copy
 
 
 def copy_assets(folder: Path) -> None:

@@ -38,7 +38,7 @@ def points(
         message = _("Give two features for each of {count} labels, not {shape}.")
         raise ValueError(message.format(count=len(labels), shape=matrix.shape))
     if names is None:
-        names = getattr(features, "columns", ["feature 1", "feature 2"])
+        names = getattr(features, "columns", [_("feature 1"), _("feature 2")])
     ax = labelled(ax, names[0], names[1], title)
     for label, (k, name) in _class_names(labels, classes).items():
         style: dict[str, Any] = {"color": COLOURS[k % len(COLOURS)], "marker": "os^Dv"[k % 5]}
@@ -58,7 +58,7 @@ def _class_names(labels: Array, classes: Sequence[str] | None) -> dict[Any, tupl
             raise ValueError(message.format(count=len(classes), labels=found))
         return {label: (k, classes[k]) for k, label in enumerate(found)}
     if labels.dtype.kind in "iu" and found[0] == 0:  # each keeps its colour if another is absent
-        return {label: (label, f"class {label}") for label in found}
+        return {label: (label, _("class {}").format(label)) for label in found}
     return {label: (k, str(label)) for k, label in enumerate(found)}
 
 
@@ -106,7 +106,7 @@ def confusion(
     counts = np.zeros((len(names), len(names)), int)
     for row, column in codes.astype(int).reshape(2, -1).T:
         counts[row, column] += 1
-    ax = labelled(ax, "predicted", "actual", title)
+    ax = labelled(ax, _("predicted"), _("actual"), title)
     ax.imshow(counts, cmap="Greys", vmin=0)
     if len(names) <= 12:  # beyond that, there is room only for the shades
         for (row, column), count in np.ndenumerate(counts):
@@ -139,7 +139,7 @@ def digits(pixels: Array, labels: Any, title: str = "") -> None:
     figure = new_figure(height=1.6 if title else 1.3)
     figure.suptitle(text(title))
     if len(pixels) > 12:
-        figure.supxlabel(f"the first 12 of {len(pixels):,}", size=10)
+        figure.supxlabel(_("the first 12 of {:,}").format(len(pixels)), size=10)
     axes = figure.subplots(1, min(len(pixels), 12), squeeze=False)[0]
     for ax, image, label in zip(axes, pixels, labels):
         side = math.isqrt(image.size)
@@ -164,7 +164,7 @@ def units(outputs: Callable[[Array], Array], features: Array) -> None:
         ax = figure.add_subplot(rows, columns, number)
         image = ax.imshow(heights, "cividis", scale, extent=extent, origin="lower", aspect="auto")
         ax.scatter(*features.T, s=5, color="white", edgecolor="black", linewidth=0.3)
-        ax.set(title=f"unit {number}", xticks=[], yticks=[])
-    figure.colorbar(image, ax=figure.axes, label="activation")
-    figure.supxlabel("feature 1", size=12)
-    figure.supylabel("feature 2", size=12)
+        ax.set(title=_("unit {}").format(number), xticks=[], yticks=[])
+    figure.colorbar(image, ax=figure.axes, label=_("activation"))
+    figure.supxlabel(_("feature 1"), size=12)
+    figure.supylabel(_("feature 2"), size=12)

@@ -114,12 +114,12 @@ def network(sizes: Sequence[int]) -> None:
     for number, (before, after) in enumerate(pairwise(layers), 1):
         ax.add_collection(LineCollection(list(product(before, after)), color="#999", linewidth=0.8))
         _write(ax, f"W{number}: {len(before)} × {len(after)}", (number - 0.5, -0.58))
-    names = ["features", *["hidden units"] * (len(sizes) - 2), "logits"]
+    names = [_("{} features"), *[_("{} hidden units")] * (len(sizes) - 2), _("{} logits")]
     diameter = min(20, 170 * spacing)  # in points
     for column, (layer, name) in enumerate(zip(layers, names)):
         x, y = np.transpose(layer)
         ax.scatter(x, y, s=diameter**2, color="white", edgecolor=COLOURS[0], zorder=3)
-        _write(ax, f"{len(layer)} {name}", (column, 0.58))
+        _write(ax, name.format(len(layer)), (column, 0.58))
     ax.set(xlim=(-0.4, len(sizes) - 0.6), ylim=(-0.65, 0.65))
     ax.set_axis_off()
 

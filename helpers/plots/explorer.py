@@ -13,13 +13,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
-from helpers._course import shown
+from helpers._course import N_, _
 from helpers.plots.account import DescribedFigure, describe
 from helpers.plots.style import text
 
 Drawing = tuple[str, Sequence[Artist]]  # a caption, and the parts that move
 WIDGET = "application/vnd.jupyter.widget-view+json"
-STILL = (
+STILL = N_(
     "A saved picture. To get its sliders, run this cell in JupyterLab, after the cells above it."
 )
 FOOT = 55  # rows of pixels below the picture, where a still has its words
@@ -48,7 +48,6 @@ class Explorer(ipywidgets.VBox):
         self.picture = ipywidgets.Image(format="png")
         self.words = ipywidgets.HTML()
         for control in controls.values():
-            control.description = shown(control.description)
             control.style.description_width = "initial"
             control.observe(self.redraw, "value")
         row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
@@ -59,7 +58,7 @@ class Explorer(ipywidgets.VBox):
     def redraw(self, _change: object = None) -> None:
         """Show the picture and the caption for the controls' present positions."""
         self.picture.value = self._png()
-        self.words.value = f'<b style="font-size: 1.15em">{escape(shown(self.caption))}</b>'
+        self.words.value = f'<b style="font-size: 1.15em">{escape(self.caption)}</b>'
 
     def pixels(self, positions: dict[str, Any], still: bool = False) -> np.ndarray:
         """Lay the moving parts over the backdrop. A `still` has its caption drawn too."""
@@ -70,7 +69,7 @@ class Explorer(ipywidgets.VBox):
         if still:
             self.account = "\n".join([self.caption, *describe(artists)])
             words.append(figure.text(0.5, 0.075, text(self.caption), ha="center", size=13))
-            words.append(figure.text(0.5, 0.015, STILL, ha="center", size=11, color="#555"))
+            words.append(figure.text(0.5, 0.015, _(STILL), ha="center", size=11, color="#555"))
         self.canvas.restore_region(self.backdrop)
         for artist in [*artists, *words]:
             figure.draw_artist(artist)

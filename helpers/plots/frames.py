@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.axes import Axes
 
+from helpers._course import _
 from helpers.plots.classes import short_label
 from helpers.plots.marks import note
 from helpers.plots.style import COLOURS, labelled, panels, text
@@ -28,7 +29,7 @@ def columns(features: "DataFrame", target: "Series", title: str = "") -> None:
         if not known.all():
             low, high = ax.get_ylim()
             ax.set_ylim(low - (high - low) / 12, high)  # room for the note
-            note(ax, f"not drawn: {sum(~known):,} with a missing value")
+            note(ax, _("not drawn: {:,} with a missing value").format(sum(~known)))
     axes[len(axes) // 2].set_title(text(title))
 
 
@@ -50,7 +51,7 @@ def _panel(ax: Axes, x: "Series", y: "Series") -> None:
     x, y = x.rename(textwrap.fill(str(x.name), 28)), y.rename(textwrap.fill(str(y.name), 28))
     by_class, categorical = y.dtype.kind != "f", x.dtype.kind not in "iuf"
     if by_class and (categorical or x.nunique() <= 6):
-        _shares(labelled(ax, "share of the examples", x.name), _commonest(x, 8), y)
+        _shares(labelled(ax, _("share of the examples"), x.name), _commonest(x, 8), y)
     elif by_class:
         _strips(labelled(ax, x.name, y.name), x, y)
     elif categorical:
@@ -68,7 +69,8 @@ def _commonest(column: "Series", most: int) -> "Series":
     counts = words.value_counts().sort_index().sort_values(ascending=False, kind="stable")
     if len(counts) <= most:
         return words
-    return words.where(words.isin(counts.index[: most - 1]), f"({len(counts) - most + 1} others)")
+    others = _("({} others)").format(len(counts) - most + 1)
+    return words.where(words.isin(counts.index[: most - 1]), others)
 
 
 def _strips(ax: Axes, values: "Series", groups: "Series") -> None:

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from helpers._checks import Array
+from helpers._course import _
 from helpers.plots.marks import line
 from helpers.plots.style import COLOURS, labelled, legend, line_styles
 
@@ -42,8 +43,8 @@ def bundle(
     labelled(ax, "x", "y", title)
     for curve in curves:
         line(ax, x, curve, color=COLOURS[0], alpha=0.2, linewidth=1)
-    line(ax, x, mean, color=COLOURS[2], label="mean fit")
-    ax.plot(x, truth, "--", color="black", label="truth")
+    line(ax, x, mean, color=COLOURS[2], label=_("mean fit"))
+    ax.plot(x, truth, "--", color="black", label=_("truth"))
     _keep_to(ax, truth)
     ax.legend(loc="upper left")
 
@@ -61,7 +62,7 @@ def predictions(
 
 def cloud(features: Array, title: str = "", ax: Axes | None = None) -> None:
     """Rows of two features, on equal axes."""
-    ax = labelled(ax, "feature 1", "feature 2", title)
+    ax = labelled(ax, _("feature 1"), _("feature 2"), title)
     ax.scatter(features[:, 0], features[:, 1], color=COLOURS[0], s=14, alpha=0.6)
     ax.set_aspect("equal")
 

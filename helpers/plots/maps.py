@@ -9,12 +9,12 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from helpers._checks import Array, line_shapes
+from helpers._course import _
 from helpers.plots.marks import line, note
 from helpers.plots.style import COLOURS, labelled, legend, line_styles, new_figure, text
 
 Window = tuple[float, float, float, float]  # the lowest and highest θ₀, then θ₁
 Paths = Mapping[str, ArrayLike] | None
-LINE = "intercept θ₀", "slope θ₁"
 FAR = 1e9  # no window follows a diverging path further than this
 
 
@@ -27,14 +27,14 @@ def hops(
     ax: Axes | None = None,
 ) -> None:
     """A loss of one parameter, with the values in `path` joined in order. `span` widens to them."""
-    ax = labelled(ax, name, "loss", title)
+    ax = labelled(ax, name, _("loss"), title)
     values = np.ravel(path)
     shown = np.append(span, values[np.abs(values) < FAR])
     grid = np.linspace(shown.min(), shown.max(), 200)
     line(ax, grid, [loss(value) for value in grid], color="grey")
     ax.set(xlim=grid[[0, -1]], ylim=ax.get_ylim())
     if len(values):
-        trail(ax, "plain", np.column_stack([values, [loss(value) for value in values]]))
+        trail(ax, _("plain"), np.column_stack([values, [loss(value) for value in values]]))
 
 
 def landscape(
@@ -69,10 +69,10 @@ def contours(
     The window holds them all, unless you give one. With `equal`, both axes have the same scale,
     so that angles are true.
     """
-    _, X, y = line_shapes(np.zeros(2), X, y)
+    _start, X, y = line_shapes(np.zeros(2), X, y)
     best = np.linalg.lstsq(X, y)[0]
     window = window or window_around(best, *(paths or {}).values(), shape=1.5 if equal else None)
-    ax = labelled(ax, *LINE, title)
+    ax = labelled(ax, _("intercept θ₀"), _("slope θ₁"), title)
     _map(ax, window, *_line_heights(X, y, window), best, paths)
     ax.set_aspect("equal" if equal else "auto")
 
@@ -86,7 +86,7 @@ def surface(X: Array, y: Array, window: Window | None = None) -> None:
     ax = figure.add_subplot(1, 2, 1, projection="3d")
     grid, heights = _line_heights(X, y, window)
     ax.plot_surface(grid[..., 0], grid[..., 1], heights, cmap="cividis", rcount=30, ccount=30)
-    ax.set(xlabel=LINE[0], ylabel=LINE[1], zlabel="loss")
+    ax.set(xlabel=_("intercept θ₀"), ylabel=_("slope θ₁"), zlabel=_("loss"))
     ax.xaxis.labelpad = ax.zaxis.labelpad = 10
     ax.locator_params(nbins=4)
     ax.view_init(elev=28, azim=-12)
@@ -139,11 +139,11 @@ def _map(ax: Axes, window: Window, grid: Array, heights: Array, best: Any, paths
     for (label, path), style in zip((paths or {}).items(), line_styles(paths or {})):
         trail(ax, label, np.atleast_2d(path), color=style["color"])
         if not _holds(window, path):
-            note(ax, "a trajectory goes outside this window")
+            note(ax, _("a trajectory goes outside this window"))
     if best is not None:
         ax.scatter(best[0], best[1], marker="*", color="black", s=150, zorder=4)
         if not _holds(window, best):
-            note(ax, "the minimum is outside this window")
+            note(ax, _("the minimum is outside this window"))
     ax.set(xlim=window[:2], ylim=window[2:])
     legend(ax)
 

@@ -7,7 +7,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from helpers._course import shown
+from helpers._course import _
 
 LARGEST = 1e99  # an axis cannot reach to infinity
 
@@ -18,18 +18,19 @@ def line(ax: Axes, x: ArrayLike, y: ArrayLike, log: str = "", **style: Any) -> l
     for name, numbers in values.items():
         too_large = ~(np.abs(numbers) <= LARGEST)
         if too_large.any():
-            notes += note(ax, f"not drawn: {name} is NaN or beyond {LARGEST:g}")
+            remark = _("not drawn: {name} is NaN or beyond {largest:g}")
+            notes += note(ax, remark.format(name=name, largest=LARGEST))
             numbers[too_large] = np.nan
         if name in log and np.any(numbers <= 0):
-            notes += note(ax, f"not drawn: {name} ≤ 0, on a log axis")
+            notes += note(ax, _("not drawn: {name} ≤ 0, on a log axis").format(name=name))
             numbers[numbers <= 0] = np.nan
     return [*ax.plot(values["x"], values["y"], **style), *notes]
 
 
 def note(ax: Axes, words: str) -> list[Artist]:
     """Write a remark in the lower corner, unless it is there already."""
-    others = [shown(text.get_text()) for text in ax.texts if text.get_gid() == "note"]
-    if shown(words) in others:
+    others = [text.get_text() for text in ax.texts if text.get_gid() == "note"]
+    if words in others:
         return []
     box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
     place: dict = {"xycoords": "axes fraction", "textcoords": "offset points"}

@@ -45,15 +45,16 @@ def losses(
     """
     if against == "rows seen" and m is None:
         raise ValueError(_("To count the examples seen, give the size of the training set as m."))
-    xlabel = "examples seen" if against == "rows seen" else against
-    ax = labelled(ax, xlabel, "loss" if lowest is None else "loss above the minimum", title)
+    xlabels = {"epochs": _("epochs"), "updates": _("updates"), "rows seen": _("examples seen")}
+    ylabel = _("loss") if lowest is None else _("loss above the minimum")
+    ax = labelled(ax, xlabels[against], ylabel, title)
     rounding = 1e-11 * abs(lowest or 0.0)  # a smaller difference is only rounding error
     for run, style in zip(runs.values(), line_styles(runs)):
         per_epoch = {"epochs": 1, "updates": run.updates / max(run.epochs, 1), "rows seen": m or 0}
         heights = run.losses - (lowest or 0.0)
         if np.any(np.abs(heights) < rounding):
             heights[np.abs(heights) < rounding] = rounding
-            note(ax, f"below {rounding:.0e} is rounding error, and is drawn level")
+            note(ax, _("below {:.0e} is rounding error, and is drawn level").format(rounding))
         _curve(ax, np.arange(len(heights)) * per_epoch[against], heights, "y", style)
     log_scale(ax, "y")
     legend(ax)
@@ -63,12 +64,12 @@ def validation(run: Run, log: bool = False, title: str = "", ax: Axes | None = N
     """Training and validation loss, with the lowest validation loss marked."""
     if not len(run.validation_losses):
         raise ValueError(_("This run has no validation losses. Give descend validation=(X, y)."))
-    ax = labelled(ax, "epochs", "loss", title)
+    ax = labelled(ax, _("epochs"), _("loss"), title)
     epochs = np.arange(len(run.losses))
-    line(ax, epochs, run.losses, linestyle="--", color=COLOURS[1], label="training")
-    line(ax, epochs, run.validation_losses, color=COLOURS[0], label="validation")
+    line(ax, epochs, run.losses, linestyle="--", color=COLOURS[1], label=_("training"))
+    line(ax, epochs, run.validation_losses, color=COLOURS[0], label=_("validation"))
     best = np.nanargmin(run.validation_losses)
-    ax.plot(best, run.validation_losses[best], "o", color="black", label="best epoch")
+    ax.plot(best, run.validation_losses[best], "o", color="black", label=_("best epoch"))
     if log:
         ax.set_xscale("symlog", linthresh=1, linscale=0.3)
         ax.set_xlim(left=0)
@@ -86,8 +87,8 @@ def histograms(groups: Mapping[str, ArrayLike], xlabel: str, bins: ArrayLike | i
         finite = np.extract(np.isfinite(results), results)
         counts = ax.hist(finite, edges, color=colour, edgecolor="white")[0]
         if outside := np.size(results) - int(np.sum(counts)):
-            note(ax, f"not drawn: {outside} outside this range")
-        ax.set(title=text(label), ylabel="runs")
+            note(ax, _("not drawn: {} outside this range").format(outside))
+        ax.set(title=text(label), ylabel=_("runs"))
         ax.locator_params("y", integer=True, nbins=4)
     axes[-1].set_xlabel(text(xlabel))
 

@@ -1,5 +1,6 @@
 """Sizes, colours and text: legible on a projector, and safe for colour-blind readers."""
 
+import logging
 import re
 import warnings
 from collections.abc import Iterable
@@ -7,35 +8,29 @@ from functools import cache
 from itertools import cycle
 from typing import Any
 
-import matplotlib
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
-from matplotlib.font_manager import get_font_names
 from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
-from helpers._course import _, shown, translate_figures
+from helpers._course import language
+from helpers._fonts import chinese_font, how_to_get_one
 from helpers.plots.account import DescribedFigure
 
-METHOD_COLOURS = {  # from Okabe and Ito's palette
-    **dict.fromkeys(["full batch", "batch", "plain", "plain descent"], "#0072B2"),
-    "stochastic": "#D55E00",
-    "mini-batch": "#009E73",
-    "momentum": "#CC79A7",
+METHOD_COLOURS = {  # from Okabe and Ito's palette. A method has its colour in both languages
+    **dict.fromkeys(["full batch", "batch", "全批量", "批量"], "#0072B2"),
+    **dict.fromkeys(["plain", "plain descent", "普通下降", "普通梯度下降"], "#0072B2"),
+    **dict.fromkeys(["stochastic", "随机"], "#D55E00"),
+    **dict.fromkeys(["mini-batch", "小批量"], "#009E73"),
+    **dict.fromkeys(["momentum", "动量法"], "#CC79A7"),
     "Nesterov": "#56B4E9",
     "Adam": "#E69F00",
 }
 COLOURS = ("#332288", "#999933", "#AA4499", "#44AA99", "#882255", "#777777")  # from Paul Tol's
 DASHES = ("-", "--", "-.", ":")
-CHINESE_FONTS = [
-    *["Microsoft YaHei", "SimHei"],  # Windows
-    *["PingFang SC", "Hiragino Sans GB", "Heiti TC", "Arial Unicode MS"],  # macOS
-    *["Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei"],  # Linux
-]
-CHINESE = [name for name in CHINESE_FONTS if name in get_font_names()][:1]
+CHINESE = chinese_font()
 
 plt.rcParams.update(
     {
-        "font.family": [*plt.rcParams["font.family"], *CHINESE],  # tried glyph by glyph
         "font.size": 12,
         "axes.titlesize": 12,
         "legend.fontsize": 11,
@@ -44,8 +39,21 @@ plt.rcParams.update(
         "axes.spines.right": False,
     }
 )
-if CHINESE:
-    translate_figures(CHINESE[0])
+
+
+@cache
+def _explain_missing_font() -> None:
+    """Once, in place of a warning for every character."""
+    warnings.filterwarnings("ignore", "Glyph .* missing from")
+    logging.getLogger("matplotlib.mathtext").setLevel(logging.ERROR)
+    print(how_to_get_one())
+
+
+if CHINESE:  # fonts are tried glyph by glyph, but a label with a formula uses only the first
+    others = plt.rcParams["font.family"]
+    plt.rcParams["font.family"] = [CHINESE, *others] if language() == "zh" else [*others, CHINESE]
+elif language() == "zh":
+    _explain_missing_font()
 
 
 def new_figure(width: float = 10.5, height: float = 3.8) -> Any:
@@ -66,17 +74,6 @@ def text(value: object) -> str:
     return " " + written if written.startswith("_") else written
 
 
-@cache
-def _explain_missing_font() -> None:
-    """Once, in place of a warning for every character."""
-    warnings.filterwarnings("ignore", "Glyph .* missing from")
-    advice = _(
-        "No Chinese font was found, so Chinese labels show as boxes. Install Noto Sans CJK "
-        "(fonts-noto-cjk on Debian and Ubuntu), delete {cache}, and restart the kernel."
-    )
-    print(advice.format(cache=matplotlib.get_cachedir()))
-
-
 def labelled(ax: Axes | None, xlabel: object, ylabel: object, title: str = "") -> Axes:
     """`ax`, or a new one, with its labels set."""
     ax = ax or panels(1)[0]
@@ -89,8 +86,8 @@ def labelled(ax: Axes | None, xlabel: object, ylabel: object, title: str = "") -
 def legend(ax: Axes) -> None:
     """A legend, unless there is only one line and its label adds nothing."""
     labels = ax.get_legend_handles_labels()[1]
-    needless = {shown(label) for label in [*METHOD_COLOURS, ax.get_ylabel()]}
-    if len(labels) > 1 or set(map(shown, labels)) - needless:
+    needless = {*METHOD_COLOURS, ax.get_ylabel()}
+    if len(labels) > 1 or set(labels) - needless:
         ax.legend()
 
 
@@ -112,7 +109,7 @@ def line_styles(labels: Iterable[str]) -> list[dict[str, Any]]:
     return [
         {
             "label": text(label),
-            "color": unused.pop(str(label).split(",")[0], None) or next(others),
+            "color": unused.pop(re.split("[,，]", str(label))[0], None) or next(others),
             "linestyle": dashes,
         }
         for label, dashes in zip(labels, cycle(DASHES))

@@ -47,16 +47,15 @@ def cells(path):
 
 
 def skeleton(cell):
-    """The cell's code. Of its messages, only the values that they show."""
-    tree = ast.parse(re.sub("(?m)^%", "#", "".join(cell["source"])))
-    for node in ast.walk(tree) if "messages" in cell["metadata"].get("tags", []) else []:
-        if isinstance(node, ast.JoinedStr) and any(
-            isinstance(part, ast.FormattedValue) for part in node.values
-        ):
+    """The cell's code, without its words, and without the line that sets up the font."""
+    tree = ast.parse(re.sub("(?m)^(%|import helpers.plots)", "#", "".join(cell["source"])))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node.value = ""
+    for node in reversed(list(ast.walk(tree))):
+        if isinstance(node, ast.JoinedStr):
             fields = [part for part in node.values if isinstance(part, ast.FormattedValue)]
             node.values = sorted(fields, key=ast.unparse)
-        elif isinstance(node, ast.Constant) and re.search("^[A-Z][a-z]* |[一-鿿]", str(node.value)):
-            node.value = "a sentence"
     return ast.dump(tree)
 
 
@@ -79,14 +78,15 @@ def test_both_editions_run_the_same_code(editions):
     [
         ("print(f\"{n:.0%} of {d['a']} rows\")  # a note", ["{n:.0%} of {d['a']} rows", "a note"]),
         ('print("é", "It is done.", f"all {n} rows")', ["It is done.", "all {n} rows"]),
-        ('f"{name!s:9} {value}", f"model__{key}", "balanced", rf"a {b} cd"', []),
-        ('x = "# no comment"  # it\'s "one"', ['it\'s "one"']),
-        ('"""Not a message.\n# nor a comment\n"""\n\'\\\'\'  # the end', ["the end"]),
+        ('f"{name!s:9} {value}", "max_epochs", "bank.csv", ".3f", "", rf"a {b} cd"', []),
+        ("scores = {'test': 1}; f\"{scores['test']}\"", ["test", "test"]),
+        ('x = "# no comment"  # it\'s "one"', ["# no comment", 'it\'s "one"']),
+        ('"""Say "so"."""\n\'\\\'\'  # the end', ['Say "so".', "the end"]),
     ],
 )
-def test_comments_and_messages_are_found_in_code(code, texts):
-    cell = {"cell_type": "code", "source": code, "metadata": {"tags": ["messages"]}}
-    replace_texts({"cells": [cell]}, lambda text: f"<{text}>")
+def test_comments_and_strings_are_found_in_code(code, texts):
+    cell = {"cell_type": "code", "source": code, "metadata": {}}
+    replace_texts({"cells": [cell]}, "<{}>".format, "<{}>".format)
     assert re.findall("<(.*?)>", "".join(cell["source"])) == texts
     assert re.sub("[<>]", "", "".join(cell["source"])) == code
 

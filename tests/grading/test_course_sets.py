@@ -100,7 +100,7 @@ def grade_both_languages(english, chinese, own_solutions, solutions, folder, edi
 @pytest.mark.parametrize("name", SETS)
 def test_todays_sets(name, tmp_path, edit):
     english, chinese = (nbformat.read(ROOT / "notebooks/exercises" / name, 4) for _ in range(2))
-    translate_notebook(chinese, "zh")
+    translate_notebook(chinese, "zh", Path(name).stem)
     chinese = nbformat.reads(edit(chinese).content().decode(), 4)
     solutions = ROOT / "notebooks/solutions" / name
     grade_both_languages(english, chinese, solutions, solutions, tmp_path, edit)
