@@ -55,6 +55,11 @@ def test_parts_have_their_sizes_and_never_overlap(rng, shares, stratified):
     assert sorted(np.concatenate(parts)) == list(range(100))
 
 
+@pytest.mark.parametrize(("m", "sizes"), [(9, [5, 2, 2]), (11, [7, 2, 2]), (14, [8, 3, 3])])
+def test_a_share_is_rounded_to_the_nearest_row(m, sizes):
+    assert [len(part) for part in split_rows(m, np.random.default_rng(0))] == sizes
+
+
 def test_stratifying_keeps_each_class_share(rng):
     labels = rng.permutation(["a"] * 70 + ["b"] * 20 + ["c"] * 10)
     parts = split_rows(100, rng, stratify=labels)

@@ -100,6 +100,20 @@ def test_a_loss_that_bounces_far_above_its_start_is_an_error():
     )
 
 
+@pytest.mark.parametrize(
+    ("at_zero", "first", "limit"), [(5, 30, 60), (30, 5, 60), (0.1, 0.2, 2), (-90, -30, 60)]
+)
+def test_too_high_is_twice_the_worst_of_the_start_zero_and_one(at_zero, first, limit):
+    def ending_at(level):
+        def loss(theta, X, y):  # theta starts at 1 and moves away from 0, on to a plateau
+            return {0: at_zero, 1: first}.get(theta[0], level)
+
+        return ending(loss, lambda *data: -np.ones(1), [1], X, y, learning_rate=1, max_epochs=5)
+
+    assert ending_at(0.99 * limit) == "out of epochs"
+    assert ending_at(1.01 * limit) == "diverged"
+
+
 def test_a_gradient_with_the_wrong_sign_is_an_error():
     uphill = CLASSES[0], lambda *data: -CLASSES[1](*data), np.zeros((3, 3)), *FLOWERS
     assert ending(*uphill, learning_rate=0.001, max_epochs=10) == "diverged"
