@@ -12,7 +12,7 @@ from helpers._course import _
 from helpers.data import add_bias, mean_and_std
 from helpers.descent import descend
 from helpers.divergence import DivergenceError
-from helpers.models import cross_entropy, half_mse, half_mse_gradient, softmax
+from helpers.models import cross_entropy, half_mse, half_mse_gradient, log_softmax
 from helpers.run import Run
 from helpers.updates import Momentum, RestartingNesterov, Schedule, Update, decay
 
@@ -241,7 +241,7 @@ class LineProblem(Problem):
 
 
 class ClassProblem(Problem):
-    loss = staticmethod(cross_entropy)
+    last: tuple[Array | None, float] = None, 0.0  # the latest theta on all the rows, and its loss
     automatic_update = GrowingNesterov
     curvature_factor = 0.5
     default_tol = 1e-8
@@ -256,13 +256,22 @@ class ClassProblem(Problem):
 
     @staticmethod
     def weighted(X: Array, Y: Array, weights: Array) -> tuple[Array, Array]:
-        return X, Y * weights[:, None]
+        return X, np.multiply(Y, weights[:, None], order="F")  # stored by columns, for speed
 
-    @staticmethod
-    def gradient(theta: Array, X: Array, Y: Array) -> Array:
+    def gradient(self, theta: Array, X: Array, Y: Array) -> Array:
         """Problem set 04's weighted gradient, where each row of `Y` adds up to its weight."""
-        weights = Y @ np.ones((Y.shape[1], 1))
-        return X.T @ (weights * softmax(X @ theta) - Y) / len(X)
+        log_p = log_softmax((theta.T @ X.T).T)  # X @ theta, stored by columns
+        if len(Y) == len(self.training.y):
+            self.last = theta, -float(np.vdot(Y.T, log_p.T)) / len(Y)
+        errors = Y.sum(axis=1, keepdims=True) * np.exp(log_p) - Y
+        return X.T @ errors / len(X)
+
+    def loss(self, theta: Array, X: Array, Y: Array) -> float:
+        """The cross-entropy, unless `gradient` has just found it on the way."""
+        last_theta, last_loss = self.last
+        if theta is last_theta and Y is self.data[1]:
+            return last_loss
+        return cross_entropy(theta, X, Y)
 
     def example_curvature(self) -> float:
         return self.example_curvatures.mean()  # an extreme one cannot explode this loss

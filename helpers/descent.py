@@ -167,10 +167,10 @@ def _reason_to_stop(
     max_epochs: int,
 ) -> str:
     """Why the run should end here, or "" if it should go on."""
-    if not np.isfinite(loss):
+    if not math.isfinite(loss):
         return "diverged"
     if tol is not None:
-        converged = tol(g, loss) if callable(tol) else np.all(np.abs(g) <= tol)
+        converged = tol(g, loss) if callable(tol) else (np.abs(g) <= tol).all()
         if converged:
             return "converged"
     if patience is not None and epoch - kept_epoch >= patience:

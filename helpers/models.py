@@ -17,7 +17,7 @@ from helpers._checks import Array
 def half_mse(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> float:
     """Half the mean squared residual."""
     theta, X, y = _checks.line_shapes(theta, X, y)
-    return float(np.mean((X @ theta - y) ** 2) / 2)
+    return float(((X @ theta - y) ** 2).sum() / len(y) / 2)
 
 
 def half_mse_gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
@@ -42,19 +42,23 @@ def stable_rate(X: ArrayLike) -> float:
 
 def softmax(logits: ArrayLike) -> Array:
     """Turn each row of scores into probabilities that add up to 1."""
-    scores = np.asarray(logits, float)
+    scores = np.asarray(logits, float, order="F")  # stored by columns, short rows add up faster
     powers = np.exp(scores - scores.max(axis=-1, keepdims=True))  # shifted, so none overflows
     return powers / powers.sum(axis=-1, keepdims=True)
+
+
+def log_softmax(logits: ArrayLike) -> Array:
+    """The log of `softmax`, worked out on paper, so that a tiny probability never rounds to 0."""
+    scores = np.array(logits, float, order="F")
+    scores -= scores.max(axis=-1, keepdims=True)
+    scores -= np.log(np.exp(scores).sum(axis=-1, keepdims=True))
+    return scores
 
 
 def cross_entropy(theta: ArrayLike, X: ArrayLike, Y: ArrayLike, l2: float = 0.0) -> float:
     """The mean of -log(probability given to the true class), plus the L2 penalty."""
     theta, X, Y = _checks.class_shapes(theta, X, Y, l2)
-    scores = X @ theta
-    scores = scores - scores.max(axis=1, keepdims=True)
-    # The log of softmax, worked out on paper, so that a tiny probability never rounds to 0.
-    log_p = scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
-    loss = float(-(Y * log_p).sum() / len(X))
+    loss = float(-(Y * log_softmax(X @ theta)).sum() / len(X))
     return loss + l2_penalty(theta, l2) if l2 else loss
 
 

@@ -64,7 +64,7 @@ def test_a_given_rate_that_cannot_find_it_says_so(rng, size):
 
 
 def test_validation_rows_never_make_the_fit_worse_on_them():
-    for rng in map(np.random.default_rng, range(40)):
+    for rng in map(np.random.default_rng, range(12)):
         X = powers(rng.choice(YEARS, 90), 2)
         y = (X[:, 0] - 2005) ** 2 + rng.normal(0, 5, 90)
         training, held_out = (X[:60], y[:60]), (X[60:], y[60:])

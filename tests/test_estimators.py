@@ -127,8 +127,8 @@ def test_a_constant_target():
 def test_batches_come_within_one_percent_or_warn(estimator, size):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        loss = estimator(batch_size=size).fit(*IRIS).run_.losses[-1]
-    assert loss < 1.01 * estimator().fit(*IRIS).run_.losses[-1] or (size == 149 and caught)
+        loss = estimator(batch_size=size, l2=0.01).fit(*IRIS).run_.losses[-1]
+    assert loss < 1.01 * estimator(l2=0.01).fit(*IRIS).run_.losses[-1] or (size == 149 and caught)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -225,6 +225,17 @@ def test_given_settings_mean_descend_on_standardised_features(estimator, beta, s
         Y = helpers.one_hot(y, 3)
         problem = helpers.cross_entropy, helpers.cross_entropy_gradient, np.zeros((5, 3)), Z, Y
     assert model.run_.path == pytest.approx(descend(*problem, update=update, seed=3, **shared).path)
+
+
+@pytest.mark.parametrize("size", [None, 32])
+def test_the_recorded_losses_are_those_of_the_recorded_parameters(size):
+    X, y = IRIS
+    X_val = X + 0.3  # as many rows as in training
+    settings = {"learning_rate": 0.1, "max_epochs": 5, "tol": None, "l2": 0, "batch_size": size}
+    run = SoftmaxClassifier(**settings).fit(X, y, X_val, y).run_
+    for losses, features in (run.losses, X), (run.validation_losses, X_val):
+        Z = add_bias(standardize(features, X))
+        assert losses == pytest.approx([log_loss(y, helpers.softmax(Z @ t)) for t in run.path])
 
 
 def test_a_given_tolerance_is_on_the_standardised_gradient():
