@@ -8,7 +8,7 @@ import scipy.optimize
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
-from helpers import add_bias, numerical_gradient
+from helpers import add_bias, check, numerical_gradient
 
 pytestmark = pytest.mark.ci
 ROUNDING = 1e-11
@@ -140,7 +140,7 @@ def test_the_label_follows_the_learning_rate(lesson):
     cell = course.cell("run_rate = 1 / L")
     cell.source = cell.source.replace("1 / L", "30 / L")
     cells = "import numpy", "def toy(", "load_iris()", "def loss(", "def hessian("
-    names = course.run(*cells, "def smoothness(", "run_rate")
+    names = course.run(*cells, "def smoothness(", "def promised_fall(", "run_rate")
     assert names["right"].get_xlabel() == "updates at learning rate 30/L"
 
 
@@ -152,3 +152,26 @@ def test_with_no_penalty_nothing_is_promised_and_the_runs_say_that_they_are_unfi
     course.run("target = ", "limit = ", "unfinished.all()")
     printed = capsys.readouterr().out
     assert "only if mu" in printed and "has not reached the target" in printed
+
+
+def test_the_tasks_accept_independent_answers(names):
+    def hessian_by_finite_differences(theta, X, l2):
+        def gradient(at):
+            return names["gradient"](at, X, np.zeros(len(X)), l2)
+
+        nudges = 1e-6 * np.eye(len(theta))
+        return np.array([gradient(theta + d) - gradient(theta - d) for d in nudges]) / 2e-6
+
+    def fall_of_the_upper_parabola(g, rate, L):
+        d = -rate * g
+        return -(g @ d + L / 2 * d @ d)
+
+    assert check("logistic_hessian", hessian_by_finite_differences).passed
+    assert check("promised_fall", fall_of_the_upper_parabola).passed
+
+
+def test_the_examples_by_hand(lesson, names):
+    H = names["hessian"](np.zeros(2), np.array([[1, 2]]), 1)
+    assert H == pytest.approx(np.array([[1.25, 0.5], [0.5, 2]]))
+    promised_fall = lesson("13").run("import numpy", "def promised_fall(")["promised_fall"]
+    assert promised_fall(np.array([4, -2]), 0.5, 2) == 5

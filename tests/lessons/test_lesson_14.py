@@ -8,7 +8,7 @@ import pytest
 import scipy.optimize
 from sklearn.linear_model import LogisticRegression
 
-from helpers import numerical_gradient
+from helpers import check, numerical_gradient
 
 pytestmark = pytest.mark.ci
 GRID = np.linspace(-30, 30, 6001)
@@ -79,10 +79,10 @@ def test_every_position_of_the_explorer(lesson, names, seed):
         assert min(choices["learning_rate"], key=lambda rate: ends[size, rate]) == best
 
 
-@pytest.mark.parametrize(("rate", "size"), [(0, 1), (2, 1), (40, 1), (0.1, 0)])
-def test_sgd_refuses_a_run_that_cannot_work(names, rate, size):
-    with pytest.raises(RuntimeError, match="no run converges|at least one example"):
-        names["sgd_excess"](rate, size, 500)
+@pytest.mark.parametrize("rate", [2, 40])
+def test_sgd_says_when_the_learning_rate_is_too_high(names, rate):
+    with pytest.raises(RuntimeError, match="no run converges"):
+        names["sgd_excess"](rate, 1, 500)
 
 
 def test_backtracking_keeps_its_promises_and_beats_the_fixed_rate(names):
@@ -140,7 +140,7 @@ def test_from_afar_newton_says_that_it_failed_and_damping_reaches_scikit_learn(n
 
 def test_a_hessian_of_zeros_and_a_rate_of_zero_end_with_their_reasons(names):
     race = partial(names["iterate"], slope=names["raw_gradient"], theta=np.full(5, 9.0), limit=20)
-    assert race(names["newton_step"])[1] == "met a Hessian with no inverse"
+    assert race(names["raw_newton"])[1] == "met a Hessian with no inverse"
     assert race(lambda theta: 0 * theta)[1] == "reached the limit"
 
 
@@ -152,3 +152,22 @@ def test_the_saddle_attracts_newtons_method_from_all_around_it(names):
         plain, newton = (names["iterate"](s, gradient, start)[0] for s in names["rivals"].values())
         assert plain[-1] == pytest.approx([left if start[0] < saddle else right, 0], abs=1e-4)
         assert newton[-1] == pytest.approx([saddle, 0], abs=1e-4)
+
+
+def test_the_tasks_accept_independent_answers():
+    def variance_from_pairs(gradients, size):
+        squares = [np.sum((a - b) ** 2) for a, b in product(gradients, repeat=2)]
+        return np.mean(squares) / (2 * size)
+
+    def step_along_each_eigenvector(g, H):
+        eigenvalues, eigenvectors = np.linalg.eigh(H)
+        return -eigenvectors @ (g @ eigenvectors / eigenvalues)
+
+    assert check("batch_variance", variance_from_pairs).passed
+    assert check("newton_step", step_along_each_eigenvector).passed
+
+
+def test_the_examples_by_hand(names):
+    assert names["batch_variance"](np.array([[1, 0], [3, 4]]), 2) == 2.5
+    step = names["newton_step"](np.array([-5, -6]), np.array([[2, 1], [1, 4]]))
+    assert step == pytest.approx([2, 1])

@@ -7,7 +7,7 @@ import pytest
 import scipy.optimize
 from sklearn.linear_model import Lasso, Ridge
 
-from helpers import curvatures, half_mse
+from helpers import check, curvatures, half_mse
 
 pytestmark = pytest.mark.ci
 SEEDS = pytest.mark.parametrize("seed", range(5))
@@ -16,7 +16,7 @@ SEEDS = pytest.mark.parametrize("seed", range(5))
 @pytest.fixture
 def names(lesson):
     """The lesson's data and functions, without its pictures."""
-    return lesson("15").run("import numpy", "load_diabetes()", "def ")
+    return lesson("15").run("import numpy", "load_diabetes()", "def ", "radius = 0.3")
 
 
 def other_data(names, seed):
@@ -44,7 +44,7 @@ def assert_arrives_at_the_promised_rate(path, best, F, X):
 def test_projected_descent_on_a_disc_and_with_no_negative_weights(names, seed):
     X, y, start = other_data(names, seed)
     for project, best in [
-        (names["onto_disc"], best_by_scipy(X, y, lambda w: names["radius"] ** 2 - w @ w)),
+        (names["project"], best_by_scipy(X, y, lambda w: names["radius"] ** 2 - w @ w)),
         (names["no_negatives"], scipy.optimize.nnls(X, y)[0]),
     ]:
         path = names["step_then"](project, project(start), X, 1 / curvatures(X).max())
@@ -113,3 +113,15 @@ def test_a_run_that_fails_gives_no_weights(names, multiple, message):
     problem = partial(names["soft_threshold"], t=0.01), names["zeros"], names["X"]
     with pytest.raises(RuntimeError, match=message):
         names["step_then"](*problem, multiple * names["rate"], limit=100)
+
+
+def test_the_task_accepts_the_nearest_point_that_scipy_finds(names):
+    def nearest(z, radius):
+        """The nearest point is z / (1 + t), for the smallest t >= 0 that makes it feasible."""
+        if z @ z <= radius**2:
+            return z
+        return z / scipy.optimize.brentq(lambda s: z @ z - (s * radius) ** 2, 1, 1e6)
+
+    assert check("onto_disc", nearest).passed
+    assert names["onto_disc"](np.array([-6, 8]), 5) == pytest.approx([-3, 4])
+    assert names["onto_disc"](np.array([1, 2]), 5) == pytest.approx([1, 2])

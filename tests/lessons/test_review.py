@@ -174,9 +174,16 @@ def test_constraints_and_corners():
     assert_states("corners", a=[z, nearest], b=[proximal])
 
 
-def test_every_exercise_in_the_bank_is_set_exactly_once():
-    sources = [c.source for p in REVIEW.parent.glob("*.ipynb") for c in nbformat.read(p, 4).cells]
-    assert sorted(re.findall(r'assert check\("(\w+)"', "\n".join(sources))) == sorted(EXERCISES)
+def checked_in(paths, call):
+    sources = [c.source for path in paths for c in nbformat.read(path, 4).cells]
+    return re.findall(rf'{call}\(\s*"(\w+)"', "\n".join(sources))
+
+
+def test_every_exercise_in_the_bank_is_used_and_none_is_graded_twice():
+    graded = checked_in(REVIEW.parent.glob("*.ipynb"), "assert check")
+    tasks = checked_in(REVIEW.parents[1].glob("*.ipynb"), "check")
+    assert len(graded) == len(set(graded))
+    assert {*graded, *tasks} == set(EXERCISES)
 
 
 def test_gd_grade_marks_it(tmp_path):
