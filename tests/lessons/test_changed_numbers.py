@@ -1,10 +1,14 @@
 """A student may change any number in the tutorials and in lessons 01 to 03."""
 
+from contextlib import suppress
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.collections import PathCollection
 from matplotlib.quiver import Quiver
+
+from helpers import DivergenceError
 
 pytestmark = [pytest.mark.ci, pytest.mark.filterwarnings("error::RuntimeWarning")]
 LINE, IRIS = "tutorials/line", "tutorials/iris"
@@ -29,14 +33,19 @@ def run(lesson):
 @pytest.mark.parametrize(
     ("name", "old", "new", "until", "said"),
     [
-        (LINE, "0.01, 1e-5", "0, 1e-5", "h(x) = {", "reached loop_max after 20000 updates"),
-        (LINE, "20_000", "10", "", "reached loop_max after 10 epochs"),
-        (LINE, "20_000", "10", "", "never"),
-        (LINE, "small_alpha = 0.001", "small_alpha = 0", "x50 =", "failed to get near"),
-        ("01", "100_000", "50", "", "out of updates after 50 updates"),
-        ("01", "0.01, 1e-5, 100_000", "0, 1e-5, 50", "exact =", "out of updates after 50"),
-        ("02", "1.1 * limit", "0 * limit", "too_high", "The loop says: out of updates"),
+        (LINE, "20_000", "10", "", "After 10 updates, the loop has reached loop_max"),
+        (LINE, "20_000", "10", "", "After 10 epochs, the loop has reached loop_max"),
+        (LINE, "20_000", "10", "print_row", "never"),
+        (LINE, "m = 20", "m = 25", "h(x) = {", "so lower alpha"),
+        (LINE, "0.01, 1e-5", "0.01387, 1e-5", "h(x) = {", "so lower alpha"),
+        (LINE, "small_alpha = 0.001", "small_alpha = 0.005", "x50 =", "so lower small_alpha"),
+        (LINE, "small_alpha = 0.001", "small_alpha = 1e-9", "x50 =", "failed to get near"),
+        ("01", "100_000", "50", "", "After 50 updates, no updates are left"),
+        ("01", "m = 20", "m = 25", "exact =", "so lower the learning rate"),
+        ("01", "0.01, 1e-5", "0.01387, 1e-5", "exact =", "so lower the learning rate"),
+        ("02", "1.1 * limit", "0.01 * limit", "too_high", "I ran out of updates"),
         (IRIS, "0.1, 5001", "0.1, 300", "", "Reached n_iterations"),
+        (IRIS, "0.1, 5001", "1000, 5001", "def score", "too large to store. Lower eta"),
     ],
 )
 def test_a_loop_says_why_it_ended(run, capsys, name, old, new, until, said):
@@ -44,37 +53,40 @@ def test_a_loop_says_why_it_ended(run, capsys, name, old, new, until, said):
     assert said in capsys.readouterr().out
 
 
+@pytest.mark.filterwarnings("ignore:Training ended on a high")
 @pytest.mark.parametrize(
-    ("name", "old", "new", "cause"),
+    ("name", "old", "new"),
     [
-        (LINE, "m = 20", "m = 1", "two points"),
-        (LINE, "m = 20", "m = 25", "Lower alpha"),
-        (LINE, "0.01, 1e-5", "0.01387, 1e-5", "Lower alpha"),
-        (LINE, "small_alpha = 0.001", "small_alpha = 0.005", "Lower small_alpha"),
-        (LINE, "b = 5", "b = 0", "at least one example"),
-        (IRIS, "0.1, 5001", "100, 5001", "Lower eta"),
-        (IRIS, "0.1, 5001", "0.1, 0", "at least one iteration"),
-        (IRIS, "0.2, 0.2", "0.2, 0", "three sets"),
-        (IRIS, "0.2, 0.2", "0.6, 0.6", "three sets"),
-        ("01", "m = 20", "m = 1", "two points"),
-        ("01", "m = 20", "m = 25", "Lower the learning rate"),
-        ("01", "0.01, 1e-5", "0.01387, 1e-5", "Lower the learning rate"),
-        ("01", "stretch = 3", "stretch = -1", "above 0"),
-        ("01", "h = 0.001", "h = 0", "divide"),
-        ("02", "rate=1)", "rate=3)", "no line to translate"),
-        ("03", "sorted_points(20)", "sorted_points(2)", "exactly on a line"),
-        ("03", "50_000, 40", "10, 40", "more examples than parameters"),
+        (LINE, "0.01, 1e-5", "0.02, 1e-5"),
+        (LINE, "small_alpha = 0.001", "small_alpha = 0.02"),
+        (IRIS, "0.1, 5001", "10, 5001"),
+        (IRIS, "0.1, 5001", "1000, 5001"),
+        ("01", "0.01, 1e-5", "0.02, 1e-5"),
+        ("02", "learning_rate=1,", "learning_rate=3,"),
+        ("03", "np.zeros(2), 0.1", "np.zeros(2), 2.5"),
     ],
 )
-def test_a_setting_that_cannot_work_is_named(run, capsys, name, old, new, cause):
-    with pytest.raises(RuntimeError, match=cause):
-        run(name, old, new)
-    assert name == "02" or "nan" not in capsys.readouterr().out  # lesson 02 teaches nan
+def test_after_too_high_a_rate_no_cell_shows_the_previous_run(lesson, capsys, name, old, new):
+    """JupyterLab may carry on after an error, with the variables of the run before."""
+
+    def printed(notebook):
+        for cell in notebook.notebook.cells:
+            if cell.cell_type == "code" and "timing" not in cell.metadata.get("tags", []):
+                with suppress(DivergenceError), np.errstate(all="ignore"):
+                    exec(cell.source, notebook.names)
+        plt.close("all")
+        return capsys.readouterr().out
+
+    used, fresh = lesson(name), lesson(name)
+    before = printed(used)
+    for notebook in (used, fresh):
+        notebook.cell(old).source = notebook.cell(old).source.replace(old, new)
+    assert printed(used) == printed(fresh) != before
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [("0.1, 5001", "1, 5001"), ("0.1, 5001", "0, 5001"), ("seed = 1000", "seed = 13")],
+    [*[("0.1, 5001", f"{eta}, 5001") for eta in (1, 10, 1000)], ("seed = 1000", "seed = 13")],
 )
 def test_a_failed_classifier_gets_no_score(run, capsys, old, new):
     run(IRIS, old, new, until="def score")
@@ -108,7 +120,7 @@ def marked_points(ax):
         ("02", "sorted_points(20)", "sorted_points(10)", ""),
         ("02", "[1.0, 1.0]", "[-30, 50]", ""),
         ("02", "toy_rates = 4", "toy_rates = 8", "plots.hops"),
-        ("03", "np.zeros(2), 0.1", "np.array([40, -30]), 0.1", "beginnings"),
+        ("03", "np.zeros(2), 0.1", "np.array([40, -30]), 0.1", "minimum = np"),
     ],
 )
 def test_every_window_holds_what_is_drawn_in_it(run, name, old, new, until):
@@ -126,5 +138,5 @@ def test_every_window_holds_what_is_drawn_in_it(run, name, old, new, until):
 
 
 def test_a_legend_gives_the_batch_size_that_was_run(run):
-    run("03", '"mini-batch": 5', '"mini-batch": 7', until="examples seen")
+    run("03", '"mini-batch": 5', '"mini-batch": 7', until="x=examples_seen")
     assert "mini-batch, b = 7" in plt.gca().get_legend_handles_labels()[1]

@@ -1,10 +1,13 @@
 """What lesson 02 says must hold for other settings too."""
 
+import re
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from scipy.stats import zscore
 
-from helpers import widgets
+from helpers import add_bias, check, widgets
 from helpers.data import sorted_points
 
 pytestmark = pytest.mark.ci
@@ -32,7 +35,8 @@ def test_the_theory_holds_for_other_points(lesson, capsys, m, seed):
     found = edited.run()
     plt.close("all")
     printed = capsys.readouterr().out
-    assert "99% of the limit: converged\n101% of the limit: diverged" in printed
+    assert "0.99 times the limit: Run(converged" in printed
+    assert "1.01 times the limit: Run(diverged" in printed
     assert "converged. The gradient is [nan nan].\nThat is not finite" in printed
     measured = [part[1] / part[0] for part in found["parts"].values()]
     assert measured == pytest.approx(1 - found["wide_rate"] * found["eigenvalues"])
@@ -40,12 +44,37 @@ def test_the_theory_holds_for_other_points(lesson, capsys, m, seed):
     raw, centred, standardised = (run.updates for run in found["results"].values())
     assert raw == found["slow"].updates > 5 * found["largest"] / found["smallest"]
     assert raw > centred > standardised == 1
-    assert found["translated"][::-1] == pytest.approx(np.polyfit(found["x"], found["y"], 1))
+    line = found["line_in_x"](found["fast"].theta, found["x"].mean(), found["x"].std())
+    assert line[::-1] == pytest.approx(np.polyfit(found["x"], found["y"], 1))
 
 
 def test_the_scale_moves_the_limit_and_the_number_of_examples_does_not(lesson, capsys):
-    lesson("02").run(
-        "sorted_points(20)", "def train", "stable_rate\n", "def hess", "wide =", "describe("
-    )
-    endings = [line.split()[-1] for line in capsys.readouterr().out.splitlines() if "at η" in line]
-    assert endings == ["diverged", "converged", "diverged"]
+    lesson("02").run("sorted_points(20)", "def train", "def hess", "wide =", "# Our", "last_x")
+    endings = re.findall(r"Run\((\w+)", capsys.readouterr().out)
+    assert endings == ["converged", "converged", "diverged", "diverged"]
+
+
+def test_the_two_sides_of_a_limit_are_printed_differently(lesson, capsys):
+    edited = lesson("02")
+    for old, new in [("0.45, 0.55]", "0.499, 0.501]"), ("[0.99, 1.01]", "[0.999, 1.001]")]:
+        edited.cell(old).source = edited.cell(old).source.replace(old, new)
+    setting_up = ["sorted_points(20)", "def train", "def hess", "wide =", "# Our", "def parabola"]
+    edited.run(*setting_up, "theta goes", "times the limit")
+    printed = capsys.readouterr().out
+    assert "factor -0.996" in printed and "factor -1.004" in printed
+    assert "0.999 times the limit" in printed and "1.001 times the limit: Run(diverged" in printed
+
+
+def test_the_examples_by_hand(lesson):
+    found = lesson("02").run("sorted_points(20)", "def train", "def hess", "wide =", "# Our")
+    assert found["stability_limit"](add_bias([-2, 2])) == 0.5
+    assert found["z_scores"](np.array([1, 5])).tolist() == [-1, 1]
+    assert found["line_in_x"](np.array([7, 4]), 3, 2).tolist() == [1, 2]
+
+
+def test_the_tasks_take_other_right_answers():
+    def through_two_points(theta, mean, std):
+        return np.linalg.solve([[1, mean], [1, mean + std]], [theta[0], theta.sum()])
+
+    assert check("z_scores", lambda x: zscore(x)).passed
+    assert check("line_in_x", through_two_points).passed

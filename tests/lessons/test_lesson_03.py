@@ -5,7 +5,16 @@ import re
 import numpy as np
 import pytest
 
-from helpers import add_bias, decay, descend, half_mse, half_mse_gradient, standardize, widgets
+from helpers import (
+    add_bias,
+    check,
+    decay,
+    descend,
+    half_mse,
+    half_mse_gradient,
+    standardize,
+    widgets,
+)
 from helpers.data import sorted_points
 
 pytestmark = pytest.mark.ci
@@ -41,10 +50,9 @@ def test_any_batch_size_agrees_with_descend_and_counts_each_example_once(lesson,
     edited = lesson("03")
     cell = edited.cell('"mini-batch": 5')
     cell.source = cell.source.replace('"mini-batch": 5', f'"mini-batch": {size}')
-    cells = ["sorted_points(20", "def batches", "def minibatch_descent", "sizes =", "def excess"]
-    found = edited.run(*cells)
+    found = edited.run("sorted_points(20", "# Our version", "sizes =", "agrees:")
     assert capsys.readouterr().out.count("agrees: True") == 3
-    seen = found["examples_seen"](size)
+    seen = found["examples_seen"]["mini-batch"]
     assert len(seen) == len(found["paths"]["mini-batch"])
     assert list(seen[:2]) == [0, min(size, 20)] and seen[-1] == 20 * found["epochs"]
 
@@ -70,19 +78,38 @@ def test_decay_slows_a_run_that_has_not_reached_its_floor():
     assert floor(*points, decay(0.01, 5)) > floor(*points, 0.01)
 
 
-@pytest.mark.parametrize("rate", [0.03, 0.1, 0.2])
-def test_shuffling_wins_because_neighbouring_residuals_are_alike(rate):
-    """Dealing the same residuals at random, with x still in order, reverses the result."""
-    wins = {"sorted": 0, "dealt": 0}
-    for seed in range(100, 120):
-        x, y = sorted_points(seed=seed)
-        line = np.polyval(np.polyfit(x, y, 1), x)
-        dealt = line + np.random.default_rng(seed).permutation(y - line)
-        for kind, targets in {"sorted": y, "dealt": dealt}.items():
-            wins[kind] += floor(x, targets, rate, seed=seed) < floor(
-                x, targets, rate, shuffle=False
-            )
-    assert wins["sorted"] > 10 > wins["dealt"]
+@pytest.mark.parametrize("seed", range(10))
+def test_sorted_data_must_be_shuffled_however_many_epochs_are_run(lesson, seed):
+    edited = lesson("03")
+    cell = edited.cell("points = 500")
+    cell.source = cell.source.replace("(0)", f"({seed})")
+    found = edited.run("sorted_points(20", "# Our version", "points = 500")
+    X, y = found["file_X"], found["file_y"]
+    lowest = half_mse(np.linalg.lstsq(X, y)[0], X, y)
+    for epochs in (1, 10):
+        in_order, shuffled = (
+            found["trajectory"](np.zeros(2), X, y, epochs * batches, 0.1)[-1]
+            for batches in found["orders"].values()
+        )
+        assert half_mse(shuffled, X, y) < 1.1 * lowest < 2 * lowest < half_mse(in_order, X, y)
+        assert np.mean(X @ in_order > y) > 0.7
+
+
+def test_the_example_by_hand(lesson):
+    trajectory = lesson("03").run("sorted_points(20", "# Our version")["trajectory"]
+    path = trajectory(np.zeros(2), add_bias([1, 0]), np.array([4, 6]), [[0], [1]], 0.5)
+    assert path.tolist() == [[0, 0], [2, 2], [4, 2]]
+
+
+def test_the_trajectory_may_be_written_example_by_example():
+    def by_examples(theta, X, y, batches, rate):
+        path = [theta]
+        for batch in batches:
+            gradients = [(X[i] @ path[-1] - y[i]) * X[i] for i in batch]
+            path.append(path[-1] - rate * np.mean(gradients, axis=0))
+        return path
+
+    assert check("trajectory", by_examples).passed
 
 
 def test_a_rate_that_cannot_reach_the_goal_ends_soon(lesson):

@@ -1,0 +1,44 @@
+"""Lesson 00's task, which shows how `check` works."""
+
+import numpy as np
+
+from gd_course.checking.declaration import Exercise, Mistake
+from helpers._checks import Array
+
+
+def mean_squared_error(predictions: Array, answers: Array) -> float:
+    return float(np.mean((predictions - answers) ** 2))
+
+
+MEAN_SQUARED_ERROR = Exercise(
+    "mean_squared_error",
+    mean_squared_error,
+    [
+        {"predictions": np.array(predictions, float), "answers": np.array(answers, float)}
+        for predictions, answers in [
+            ([5, 1], [2, 2]),
+            ([-1, -4, -2], [-3, -1, -7]),
+            ([0, 2, 2, -1], [0, 2, 2, -1]),
+            ([0.5], [-1]),
+            ([3000, -200, 0, 40, 7], [10, 900, 0, -40, 7]),
+        ]
+    ],
+    [
+        Mistake(
+            lambda p, a: np.mean(p - a) ** 2,
+            "positive and negative errors are cancelling. Square each error before you take the "
+            "mean.",
+            name="averaged before squaring",
+        ),
+        Mistake(
+            lambda p, a: np.sum((p - a) ** 2),
+            "that is the sum of the squared errors. We want their mean.",
+            name="summed where they should average",
+        ),
+        Mistake(
+            lambda p, a: (p - a) ** 2,
+            "those are the squared errors. Now take their mean, which is one number.",
+            name="did not add up the entries",
+        ),
+    ],
+)
