@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.image import imsave
 
 from helpers._course import N_, _
-from helpers.plots.account import DescribedFigure, describe
+from helpers.plots.account import describe
+from helpers.plots.paper import Paper
 from helpers.plots.style import text
 
 Drawing = tuple[str, Sequence[Artist]]  # a caption, and the parts that move
@@ -27,7 +28,7 @@ FOOT = 55  # rows of pixels below the picture, where a still has its words
 
 def backdrop(count: int) -> tuple[Figure, list[Axes]]:
     """A figure for an explorer, with `count` axes."""
-    figure = DescribedFigure(figsize=(10.5, 4.2), dpi=100)
+    figure = Paper(figsize=(10.5, 4.2), dpi=100, facecolor="w")
     margins = {"left": 0.095, "right": 0.97, "bottom": 0.26, "top": 0.935, "wspace": 0.28}
     return figure, list(figure.subplots(1, count, squeeze=False, gridspec_kw=margins)[0])
 

@@ -14,7 +14,7 @@ from matplotlib.ticker import AutoLocator, LogLocator, NullFormatter
 
 from helpers._course import language
 from helpers._fonts import chinese_font, how_to_get_one
-from helpers.plots.account import DescribedFigure
+from helpers.plots.paper import Paper
 
 METHOD_COLOURS = {  # from Okabe and Ito's palette. A method has its colour in both languages
     **dict.fromkeys(["full batch", "batch", "全批量", "批量"], "#0072B2"),
@@ -57,7 +57,7 @@ elif language() == "zh":
 
 
 def new_figure(width: float = 10.5, height: float = 3.8) -> Any:
-    return plt.figure(figsize=(width, height), layout="constrained", FigureClass=DescribedFigure)
+    return plt.figure(figsize=(width, height), layout="constrained", facecolor="w", FigureClass=Paper)
 
 
 def panels(count: int = 2, sharey: bool = False) -> list[Axes]:
