@@ -46,14 +46,17 @@ class Explorer(ipywidgets.VBox):
         self.backdrop = self.canvas.copy_from_bbox(figure.bbox)
         for ax in figure.axes:
             ax.set_autoscale_on(False)
-        self.picture = ipywidgets.Image(format="png")
-        self.words = ipywidgets.HTML()
+        shrinking = {"min_height": "0", "object_fit": "contain", "object_position": "left"}
+        self.picture = ipywidgets.Image(format="png", layout=shrinking)
+        self.words = ipywidgets.HTML(layout={"flex": "none", "margin": "0"})
         for control in controls.values():
             control.style.description_width = "initial"
             control.observe(self.redraw, "value")
-        row = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        # Shift + Enter scrolls down to the next cell, so what is below the picture stays in view.
-        super().__init__([self.picture, self.words, row], layout={"max_width": "1050px"})
+        wrapping = {"flex_flow": "row wrap", "flex": "none"}
+        row = ipywidgets.HBox(list(controls.values()), layout=wrapping)
+        # Shift + Enter puts the next cell in the middle of the window. This fits in the upper half.
+        size = {"max_width": "1050px", "max_height": "max(294px, 50vh - 90px)"}
+        super().__init__([self.picture, self.words, row], layout=size)
         self.redraw()
 
     def redraw(self, _change: object = None) -> None:
