@@ -85,7 +85,7 @@ def test_sgd_says_when_the_learning_rate_is_too_high(names, rate):
         names["sgd_excess"](rate, 1, 500)
 
 
-def test_backtracking_keeps_its_promises_and_beats_the_fixed_rate(names):
+def test_backtracking_keeps_its_promises(names):
     loss, gradient, L, lowest = names["loss"], names["gradient"], names["L"], lowest_loss(names)
     for theta, first in product(POINTS, np.array([1, 3.7, 100]) / L):
         g = gradient(theta)
@@ -93,9 +93,23 @@ def test_backtracking_keeps_its_promises_and_beats_the_fixed_rate(names):
         assert rate > 1 / (2 * L)
         factor = (loss(theta - rate * g) - lowest) / (loss(theta) - lowest)
         assert factor <= 1 - names["alpha"] / (2 * L)
-    for theta in POINTS:
-        plain, searched = (names["iterate"](s, gradient, theta) for s in names["methods"].values())
-        assert plain[1] == searched[1] == "converged" and 2 * len(searched[0]) < len(plain[0])
+
+
+@pytest.mark.parametrize("theta", POINTS[::2])
+def test_the_search_is_not_faster_than_a_good_fixed_rate_but_survives_a_bold_one(names, theta):
+    def run(method, rate):
+        path, ending = names["iterate"](partial(names[method], rate=rate), names["gradient"], theta)
+        return len(path) if ending == "converged" else np.inf
+
+    assert run("searched_step", 1) == run("fixed_step", 1)
+    assert run("searched_step", 8) == pytest.approx(run("fixed_step", 8), rel=0.25)
+    assert run("searched_step", 64) < 40 and run("fixed_step", 64) == np.inf
+
+
+def test_newtons_method_needs_no_damping_on_the_toy(names):
+    for begin in np.linspace(-100, 100, 401):
+        path, ending = names["iterate"](names["toy_newton"], names["toy_slope"], begin)
+        assert ending == "converged" and len(path) <= 6
 
 
 def test_the_toys_constants_and_newtons_bound_on_both_sides(names):
@@ -121,7 +135,7 @@ def test_a_share_of_one_half_refuses_newtons_step_on_the_right_only(names):
 def test_the_counts_that_are_printed_do_not_depend_on_rounding(names):
     problem = {"J": names["toy"], "slope": names["toy_slope"], "newton": names["toy_newton"]}
     for nudge in np.random.default_rng(0).normal(0, 1e-9, 30):
-        for c, begin, count in [(0.5, 4, 15), (0.5, -4, 14), (1e-4, 4, 4)]:
+        for c, begin, count in [(0.5, 4, 15), (0.5, -4, 14), (0.25, -4, 3), (1e-4, 4, 4)]:
             step = partial(names["damped_step"], c=c, **problem)
             assert len(names["iterate"](step, names["toy_slope"], begin + nudge)[0]) - 1 == count
         damped = names["racers"]["damped Newton"]
@@ -141,7 +155,16 @@ def test_from_afar_newton_says_that_it_failed_and_damping_reaches_scikit_learn(n
 def test_a_hessian_of_zeros_and_a_rate_of_zero_end_with_their_reasons(names):
     race = partial(names["iterate"], slope=names["raw_gradient"], theta=np.full(5, 9.0), limit=20)
     assert race(names["raw_newton"])[1] == "met a Hessian with no inverse"
-    assert race(lambda theta: 0 * theta)[1] == "reached the limit"
+    assert race(lambda theta: 0 * theta)[1] == "stalled"
+
+
+def test_from_minus_five_the_damped_step_points_downhill_but_is_too_long_to_shorten(names):
+    theta, gradient = np.full(5, -5.0), names["raw_gradient"]
+    d = names["raw_newton"](theta)
+    assert gradient(theta) @ d < 0 and names["raw_loss"](theta + d / 2**99) > names["raw_loss"](
+        theta
+    )
+    assert names["iterate"](names["racers"]["damped Newton"], gradient, theta)[1] == "stalled"
 
 
 def test_the_saddle_attracts_newtons_method_from_all_around_it(names):

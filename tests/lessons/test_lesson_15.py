@@ -105,7 +105,14 @@ def test_the_regularisation_paths(lesson, names):
         )
         assert l2 == pytest.approx(Ridge(alpha * len(y)).fit(X, y).coef_) and l2.all()
         assert l1.any() == (alpha < np.abs(X.T @ y).max() / len(y))  # the problem set proves this
-    assert np.all(np.diff((weights["L1"] != 0).astype(int), axis=0) <= 0)  # none comes back
+    s3 = [names["lasso"](alpha)[6] for alpha in (0.0003, 0.001, 0.003)]
+    assert np.sign(s3).tolist() == [1, 0, -1]  # it rests at zero, and comes back
+
+
+def test_with_uncorrelated_features_projecting_once_is_enough(names):
+    X, y = np.linalg.qr(names["X"])[0] * np.arange(1, 11), names["y"]
+    once = names["no_negatives"](np.linalg.lstsq(X, y)[0])
+    assert once == pytest.approx(scipy.optimize.nnls(X, y)[0]) and 0 in once
 
 
 @pytest.mark.parametrize(("multiple", "message"), [(0, "had not converged"), (5, "diverged")])
