@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import scipy.optimize
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from helpers import add_bias, check, numerical_gradient
@@ -18,9 +19,9 @@ GRID = np.linspace(-30, 30, 6001)
 @pytest.fixture
 def names(lesson):
     """The lesson's data and functions, without its pictures."""
-    functions = "toy( toy_slope( loss( hessian( smoothness( minimum("
+    functions = "toy( toy_slope( loss( hessian( smoothness( lowest_loss("
     return lesson("13").run(
-        "import numpy", "load_iris()", *(f"def {name}" for name in functions.split())
+        "import numpy", "iris_flowers()", *(f"def {name}" for name in functions.split())
     )
 
 
@@ -96,12 +97,15 @@ def test_the_rates_of_convergence_and_each_step_of_their_proofs(problems):
                 assert smallest <= 2 * p.L * p.J(start) / k
 
 
-def test_the_loss_is_scikit_learns_and_its_minimum_has_no_gradient(names):
+def test_the_loss_and_its_minimum_are_scikit_learns(names):
     X, y = names["X"], names["y"]
     for theta in np.random.default_rng(0).normal(size=(5, 5)):
         assert names["loss"](theta, X, y, 0) == pytest.approx(log_loss(y, expit(X @ theta)))
     for l2 in [0, 0.001, 0.01, 1]:
-        assert np.abs(names["gradient"](names["minimum"](l2), X, y, l2)).max() < 1e-8
+        model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-10)
+        model.fit(X, y, sample_weight=np.full(100, 1 / (100 * l2) if l2 else 1e15))
+        lowest = names["loss"](model.coef_[0], X, y, l2)
+        assert names["lowest_loss"](l2) == pytest.approx(lowest, abs=1e-13)
 
 
 def test_the_toys_derivatives_and_constants(names):
@@ -131,7 +135,8 @@ def test_every_position_of_the_explorer(lesson):
 @pytest.mark.parametrize("seed", range(1, 4))
 def test_other_starts_also_need_far_fewer_updates_than_the_bound(names, seed):
     for theta in 3 * np.random.default_rng(seed).normal(size=(5, 5)):
-        excess = names["excess"](theta, names["alpha"], 400)
+        losses = names["losses_of_run"](theta, names["alpha"], max_epochs=400)
+        excess = losses - names["lowest_loss"](names["alpha"])
         assert excess[-1] < 1e-6 * excess[0]  # the bound asks for over 1,000 updates
 
 
@@ -139,7 +144,7 @@ def test_the_label_follows_the_learning_rate(lesson):
     course = lesson("13")
     cell = course.cell("run_rate = 1 / L")
     cell.source = cell.source.replace("1 / L", "30 / L")
-    cells = "import numpy", "def toy(", "load_iris()", "def loss(", "def hessian("
+    cells = "import numpy", "def toy(", "iris_flowers()", "def loss(", "def hessian("
     names = course.run(*cells, "def smoothness(", "def promised_fall(", "run_rate")
     assert names["right"].get_xlabel() == "updates at learning rate 30/L"
 

@@ -16,7 +16,7 @@ SEEDS = pytest.mark.parametrize("seed", range(5))
 @pytest.fixture
 def names(lesson):
     """The lesson's data and functions, without its pictures."""
-    return lesson("15").run("import numpy", "load_diabetes()", "def ", "radius = 0.3")
+    return lesson("15").run("import numpy", "diabetes_patients()", "def ", "radius = 0.3")
 
 
 def other_data(names, seed):
