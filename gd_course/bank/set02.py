@@ -44,6 +44,13 @@ STABLE_RATE = Exercise(
     forbidden=[stable_rate],
 )
 
+
+def only_some_are_huge(got: Array, want: Array) -> bool:
+    """Huge, but not the 1.8e308 that `np.nan_to_num` puts in place of infinity."""
+    wrong = np.abs(got[~np.isclose(got, want, rtol=1e-3)])
+    return wrong.size > 0 and bool(np.all((1e4 < wrong) & (wrong < 1e100)))
+
+
 STANDARDIZE = Exercise(
     "standardize",
     standardize,
@@ -83,9 +90,9 @@ STANDARDIZE = Exercise(
         ),
         Mistake(
             lambda F, T: (F - T.mean(axis=0)) / (T.std(axis=0) + 1e-8),
-            "a constant column is divided by a tiny number, so new values in it become huge. Do "
-            "not add a small number: replace a standard deviation of 0 by 1.",
-            sign=lambda got, want: 1e5 < np.abs(got).max() < np.inf,
+            "a constant column is divided by a tiny number, so new values in it become huge. "
+            "Replace a standard deviation of 0 by 1.",
+            sign=only_some_are_huge,
             name="divided a constant column by a tiny number",
         ),
         Mistake(

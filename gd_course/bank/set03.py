@@ -1,6 +1,5 @@
 """Problem set 03: batches, the stochastic loop and schedules."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,49 +18,39 @@ numbers = short_numbers(seed=3)
 
 def facts(function: Callable, m: int, size: int, rng: np.random.Generator) -> dict[str, Any]:
     """What every right answer has in common, however it shuffles."""
-    # Each call gets its own copy of the generator, so equal seeds should give equal epochs.
-    first, again = _rows(function(m, size, rng)), _rows(function(m, size, rng))
-    other = _rows(function(m, size, np.random.default_rng(m)))
-    rows = [row for batch in first for row in batch]
+    batches = _rows(function(m, size, rng))
+    rows = [row for batch in batches for row in batch]
     found: dict[str, Any] = {
-        "batch sizes": [len(batch) for batch in first],
+        "batch sizes": [len(batch) for batch in batches],
         "rows missing": len(set(range(m)) - set(rows)),
         "rows repeated": len(rows) - len(set(rows)),
         "rows out of range": len(set(rows) - set(range(m))),
     }
-    if m >= 20 and size < m:  # enough rows that a fair shuffle cannot look lazy by chance
-        neighbours = size > 1 and all(np.ptp(batch) < len(batch) for batch in first if batch)
+    if m >= 20:  # enough rows that a fair shuffle cannot look lazy by chance
+        neighbours = size > 1 and all(np.ptp(batch) < len(batch) for batch in batches if batch)
         found["mixed"] = rows != sorted(rows) and not neighbours
-        found["same seed, same order"] = first == again
-        found["new seed, new order"] = first != other
-        found["fair"] = _mixes_all_rows(function, m, size)
     if m >= 20 and size == 1:
-        found["fair"] &= _favours_no_order(function)
+        # Each call gets its own copy of the generator, so equal seeds should give equal epochs.
+        found["same seed, same order"] = batches == _rows(function(m, size, rng))
+        others = [_rows(function(m, size, np.random.default_rng(seed))) for seed in range(1, 15)]
+        found["new seed, new order"] = batches not in others
+        found["fair"] = _look_fair([sum(epoch, []) for epoch in others], m)
     return found
 
 
-def _epochs(function: Callable, m: int, size: int, count: int) -> list[list[list[int]]]:
-    return [_rows(function(m, size, np.random.default_rng(seed))) for seed in range(count)]
-
-
-def _mixes_all_rows(function: Callable, m: int, size: int) -> bool:
-    """Does every row come both early and late, and does row 0 share a batch with many others?"""
-    early: set[int] = set()
-    late: set[int] = set()
-    companions: set[int] = set()
-    for batches in _epochs(function, m, size, 50):  # a fair shuffle fails once in 10**10
-        half = len(batches) // 2
-        early.update(*batches[:half])
-        late.update(*batches[half:])
-        companions.update(*[batch for batch in batches if 0 in batch])
-    return len(early) == len(late) == m and (size == 1 or len(companions) > m / 2)
-
-
-def _favours_no_order(function: Callable) -> bool:
-    """A chi-squared test: is each of the 24 orders of four rows drawn about 10 times in 240?"""
-    counts = Counter(str(batches) for batches in _epochs(function, 4, 1, 240))
-    chi_squared = sum(count**2 / 10 for count in counts.values()) - 240
-    return chi_squared < 90  # it is 23 on average for a fair shuffle
+def _look_fair(epochs: list[list[int]], m: int) -> bool:
+    """A fair shuffle fails these tests about once in a million times."""
+    if any(len(epoch) != m for epoch in epochs):
+        return False
+    orders = np.array(epochs)
+    distances = np.abs(orders - np.arange(m))
+    neighbours = {pair for epoch in epochs for pair in zip(epoch, epoch[1:])}
+    return bool(
+        0.85 < distances.mean() / (m / 3) < 1.15  # a row moves a third of the way, on average
+        and distances.min() == 0  # and now and then it stays where it was
+        and np.ptp(orders, axis=0).all()  # no place always holds the same row
+        and len(neighbours) > 0.8 * orders.size  # and rows keep meeting new neighbours
+    )
 
 
 def _rows(batches: Any) -> list[list[int]]:
@@ -89,7 +78,7 @@ MINIBATCHES = Exercise(
     minibatches,
     [
         {"m": m, "batch_size": size, "rng": np.random.default_rng(0)}
-        for m, size in [(7, 3), (6, 2), (3, 5), (1, 1), (22, 5), (23, 1), (137, 32)]
+        for m, size in [(7, 3), (6, 2), (3, 5), (1, 1), (22, 5), (137, 32), (60, 1)]
     ],
     [
         Mistake(

@@ -106,8 +106,8 @@ ARMIJO_RATE = Exercise(
         ),
         Mistake(
             lambda t, d, X, y, share: 1e-16,
-            "no trial passes until the step is too small to change anything. Does `eta` appear on "
-            "both sides of your test? And do you add `d`, which already points downhill?",
+            "no trial passes until the step is too small to change anything. Compare each side of "
+            "your test with the Armijo condition, one factor at a time.",
             sign=lambda got, want: got < 1e-12,
             name="wrote a test that no step passes",
         ),

@@ -1,22 +1,26 @@
 """Calling a student's function so that nothing it does wrong harms the notebook."""
 
 import inspect
+import io
+import linecache
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from copy import deepcopy
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
+from gd_course.checking import watchdog
 from gd_course.checking.declaration import Case
-from gd_course.checking.sealed import Seal
-from gd_course.checking.tracing import Stopped, Trace, students_line
+from gd_course.checking.names import is_students
 from helpers._course import N_, _
 
 MOST_ITEMS = 10_000  # far more than a right answer yields
 BLANK = N_("left it blank")
-ENDLESS = N_("wrote an endless loop")
+ENDLESS = N_("wrote code that did not finish")
 
 
 class Fault(BaseException):  # so that a student's `except Exception` cannot swallow it
@@ -30,19 +34,22 @@ class Fault(BaseException):  # so that a student's `except Exception` cannot swa
         self.hint = hint or message  # a message that quotes a case needs a hint that does not
 
 
-class Crash(Fault):
-    """The function gave no answer: it raised an error, never finished or returned nothing."""
+class Printed(io.StringIO):
+    """The start of what a function prints. A loop may print far more than memory can hold."""
+
+    def write(self, text: str) -> int:
+        return super().write(text) if self.tell() < 10_000 else len(text)
 
 
-def call(function: Callable, case: Case, trace: Trace) -> Any:
+def call(function: Callable, case: Case, printed: Printed) -> Any:
     """The function's answer on a copy of `case`, with any generator read into a list."""
     arguments = deepcopy(case)
-    [answer] = _attempt(function, arguments, trace)
+    answer = _attempt(function, arguments, printed)
     if answer is None or answer is Ellipsis:
-        if _is_a_stub(function, len(case)):
+        if _is_a_stub(function, case):
             raise Fault(_("not attempted yet."), BLANK)
         message = _("your function returned None. Is a `return` missing?")
-        raise Crash(message, N_("forgot to return"))
+        raise Fault(message, N_("forgot to return"))
     for name, before in case.items():
         if isinstance(before, np.ndarray | list) and not _unchanged(before, arguments[name]):
             message = _(
@@ -53,25 +60,21 @@ def call(function: Callable, case: Case, trace: Trace) -> Any:
     return answer
 
 
-def _attempt(function: Callable, arguments: Case, trace: Trace) -> Iterator[Any]:
-    """Yield the answer, or raise a Fault.
-
-    A function that is stopped inside `except` can leave its error pending. A generator keeps
-    its pending errors to itself.
-    """
+def _attempt(function: Callable, arguments: Case, printed: Printed) -> Any:
     try:
-        answer = trace.run(lambda: _unrolled(function(*arguments.values())))
-    except Stopped:
+        with redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
+            return watchdog.within_time_limit(lambda: _unrolled(function(*arguments.values())))
+    except watchdog.OutOfTime:
         message = _(
-            "your function never finishes, or takes far too long. Does each loop move towards "
-            "its end?"
+            "your function did not finish in {seconds:g} seconds, so it was stopped. If it has a "
+            "loop, does each pass bring the loop nearer to its end?"
         )
-        raise Crash(message, ENDLESS) from None
+        fault = Fault(message.format(seconds=watchdog.TIME_LIMIT), ENDLESS)
     except NotImplementedError:
-        raise Fault(_("not attempted yet."), BLANK) from None
+        fault = Fault(_("not attempted yet."), BLANK)
     except (Exception, SystemExit) as error:
-        raise _explain(error) from None
-    yield answer
+        fault = _explain(error)
+    raise fault  # outside `except`, so that it does not keep the function's variables in memory
 
 
 def _unrolled(answer: Any) -> Any:
@@ -79,17 +82,18 @@ def _unrolled(answer: Any) -> Any:
         return answer
     items = list(islice(answer, MOST_ITEMS))
     if len(items) == MOST_ITEMS:
-        raise Fault(_("your generator never ends. It should stop after one pass."), ENDLESS)
+        message = _("your generator had not finished after {count} items, so it was stopped.")
+        raise Fault(message.format(count=MOST_ITEMS), ENDLESS)
     return items
 
 
-def _is_a_stub(function: Callable, arguments: int) -> bool:
+def _is_a_stub(function: Callable, case: Case) -> bool:
     """A stub calls nothing, and runs even on inputs that nothing can be done with."""
     if not inspect.isfunction(function) or function.__code__.co_names:
         return False
     try:
-        Trace(most_steps=1_000).run(lambda: Seal().copy(function)(*[object()] * arguments))
-    except (Exception, Stopped):
+        _attempt(function, dict.fromkeys(case, object()), Printed())
+    except Fault:
         return False
     return True
 
@@ -109,18 +113,23 @@ def _unchanged(before: Any, after: Any) -> bool:
 
 def _explain(error: BaseException) -> Fault:
     """The error, advice on it, and the student's line that raised it."""
-    line = students_line(reversed([*traceback.walk_tb(error.__traceback__)]))
+    line = _students_line(error)
     kind, said = type(error).__name__, str(error).strip()
     name, advice = _advice(error, line)
     details = f"\n{advice}" if advice else ""
-    details += on_this_line(line)
+    if line:
+        details += "\n" + _("On this line:") + f"\n  {line:.200}"
     raised = _("your function raised {error}")
     message = raised.format(error=f"{kind}: {said:.300}") + details
-    return Crash(message, name, hint=raised.format(error=kind) + details)
+    return Fault(message, name, hint=raised.format(error=kind) + details)
 
 
-def on_this_line(line: str) -> str:
-    return "\n" + _("On this line:") + f"\n  {line:.200}" if line else ""
+def _students_line(error: BaseException) -> str:
+    """The last line in the traceback that the student wrote."""
+    for frame, number in reversed([*traceback.walk_tb(error.__traceback__)]):
+        if is_students(frame.f_globals.get("__name__")):
+            return linecache.getline(frame.f_code.co_filename, number, frame.f_globals).strip()
+    return ""
 
 
 def _advice(error: BaseException, line: str) -> tuple[str, str]:

@@ -1,87 +1,58 @@
-"""Trying the diagnoses in order, and putting the one that fits into words."""
+"""Trying the diagnoses in order, and showing the case that failed."""
 
-import textwrap
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from gd_course.checking import dependence, mistakes, relations, slips
-from gd_course.checking.calling import BLANK, Crash, Fault
-from gd_course.checking.evidence import Evidence
-from gd_course.checking.outcomes import Outcome, has_parts, same, shape, usable
+from gd_course.checking import mistakes, relations
+from gd_course.checking.calling import BLANK, Fault, Printed, call
+from gd_course.checking.names import global_variables
+from gd_course.checking.outcomes import Evidence, Outcome, as_array, has_parts, same, shape, usable
 from helpers._course import N_, _
 
 UNNAMED = N_("made a mistake that has no name yet")
-ONE_SLIP = N_("were one small change from the right answer")
 WRONG_SHAPE = N_("returned the wrong shape")
-DECLARED: list[Callable] = [mistakes.declared_mistake, mistakes.declared_sign]
-# The first that fits is given, so those that say most about the cause come first.
-SURE: list[Callable] = [
-    dependence.unrepeatable,
-    relations.swapped_parts,
-    relations.simple_relation,
-    relations.constant_multiple,
-    dependence.unused_argument,
-]
-# These suppose a second slip, so they give way to one edit that works.
-LIKELY: list[Callable] = [
-    mistakes.declared_mistake_mostly,
-    mistakes.declared_mistake_and_a_factor,
-]
 
 
 def explain(evidence: Evidence) -> Fault:
-    """The cause of a failure, as nearly as it can be found, and what shows it."""
-    trial, parts = evidence.failed, evidence.exercise.parts
-    inputs = "".join(_line(name, value) for name, value in trial.case.items())
-    if isinstance(trial.yours, Fault) and trial.yours.name == BLANK:
-        return trial.yours
-    if isinstance(trial.yours, Fault):
-        fault = trial.yours
-        if isinstance(fault, Crash):
-            fault = _with_a_line(fault, evidence) or fault
-        details = "\n" + _("The input:") + inputs
-    elif declared := evidence.first_of(DECLARED):
-        return declared
-    elif parts and not has_parts(trial.yours, parts):
-        order = _("return {count} values, in this order: {parts}.")
-        return Fault(order.format(count=len(parts), parts=", ".join(parts)), WRONG_SHAPE)
-    else:
-        fault = _wrong_numbers(evidence)
-        details = "\n" + _("The smallest input that fails:") + inputs + _both_answers(evidence)
-    note = dependence.global_variables(evidence.function)
-    if evidence.seal.refused and fault.name == UNNAMED:
-        note += "\n" + _(
-            "check can say more about a function that only computes, with Python and NumPy."
-        )
-    return Fault(f"{fault}{note}{details}", fault.name, f"{fault.hint}{note}")
+    """The cause of a failure, as nearly as it can be found, and the case that shows it."""
+    yours = evidence.failed.yours
+    if isinstance(yours, Fault) and yours.name == BLANK:
+        return yours
+    fault = yours if isinstance(yours, Fault) else _diagnosis(evidence)
+    note = _outside_data(evidence.function)
+    example = "\n" + _("For this input:")
+    example += "".join(_line(name, value) for name, value in evidence.failed.case.items())
+    example += _sample_answers(evidence) if evidence.exercise.observe else _answers(evidence)
+    return Fault(f"{fault}{note}{example}", fault.name, f"{fault.hint}{note}")
 
 
-def _wrong_numbers(evidence: Evidence) -> Fault:
-    comparable = not evidence.exercise.observe and evidence.has_all_trials()
-    symptom = _symptom(evidence)
+@np.errstate(all="ignore")
+def _diagnosis(evidence: Evidence) -> Fault:
+    """The first that fits, so those that say most about the cause come first."""
+    if evidence.exercise.observe:
+        declared = mistakes.declared_sign(evidence) or mistakes.declared_mistake(evidence)
+        return declared or Fault(_("not right yet."), UNNAMED)
     return (
-        evidence.first_of(SURE if comparable else [])
-        or _with_a_line(symptom, evidence)
-        or evidence.first_of(LIKELY if comparable else [])
-        or symptom
+        mistakes.declared_mistake(evidence)
+        or mistakes.unused_argument(evidence)
+        or mistakes.declared_sign(evidence)
+        or mistakes.unrepeatable(evidence)
+        or relations.swapped_parts(evidence)
+        or relations.simple_relation(evidence)
+        or relations.constant_multiple(evidence)
+        or _symptom(evidence)
     )
-
-
-def _with_a_line(fault: Fault, evidence: Evidence) -> Fault | None:
-    """The fault, and the line at which an edit mends it, if there is one."""
-    if not (line := evidence.first_of([slips.line_to_change])):
-        return None
-    note = "\n" + _("One small change would make it right. Look at this line:")
-    note += "\n" + textwrap.indent(f"{line:.400}", "  ")
-    name = ONE_SLIP if fault.name == UNNAMED else fault.name
-    return Fault(f"{fault}{note}", name, f"{fault.hint}{note}")
 
 
 def _symptom(evidence: Evidence) -> Fault:
     """What can be seen of a mistake whose cause was not found."""
     yours, right, parts = evidence.failed.yours, evidence.failed.right, evidence.exercise.parts
+    if parts and not has_parts(yours, parts):
+        order = _("return {count} values, in this order: {parts}.")
+        return Fault(order.format(count=len(parts), parts=", ".join(parts)), WRONG_SHAPE)
     if shape(yours) != shape(right):
         return Fault(_("your answer has the wrong shape."), WRONG_SHAPE)
     if not usable(yours):
@@ -93,32 +64,65 @@ def _symptom(evidence: Evidence) -> Fault:
     return Fault(_("not right yet."), UNNAMED)
 
 
-def _both_answers(evidence: Evidence) -> str:
+def _outside_data(function: Callable) -> str:
+    """A line that names the data that a function takes from the notebook, if it takes any."""
+    names = [f"`{name}`" for name, v in global_variables(function).items() if as_array(v).size]
+    if not names:
+        return ""
+    message = _("Your function takes {names} from outside itself.")
+    return "\n" + message.format(names=", ".join(names))
+
+
+def _answers(evidence: Evidence) -> str:
+    """The expected answer, and the student's if there is one."""
     yours, right, parts = evidence.failed.yours, evidence.failed.right, evidence.exercise.parts
     if not parts:
-        return _line(_("expected"), right) + _line(_("yours"), yours) + _shapes(yours, right)
+        return _line(_("expected"), right) + _yours(_("yours"), yours, right)
+    in_parts = has_parts(yours, parts)
     lines = ""
-    for part, theirs, mine in zip(parts, right, yours):
-        lines += _line(_("expected {part}").format(part=part), theirs)
-        lines += _line(_("your {part}").format(part=part), mine) + _shapes(mine, theirs)
+    for i, part in enumerate(parts):
+        lines += _line(_("expected {part}").format(part=part), right[i])
+        if in_parts:
+            lines += _yours(_("your {part}").format(part=part), yours[i], right[i])
+    return lines if in_parts or isinstance(yours, Fault) else lines + _line(_("yours"), yours)
+
+
+def _sample_answers(evidence: Evidence) -> str:
+    """Where right answers differ, an answer itself says more than the facts that were compared."""
+    case = evidence.failed.case
+    lines = _line(_("one right answer"), call(evidence.exercise.solution, case, Printed()))
+    if not isinstance(evidence.failed.yours, Fault):
+        with suppress(Fault):
+            lines += _line(_("yours"), call(evidence.function, case, Printed()))
     return lines
 
 
-def _shapes(yours: Outcome, right: Outcome) -> str:
-    if shape(yours) == shape(right):
+def _yours(name: str, yours: Outcome, right: Outcome) -> str:
+    if isinstance(yours, Fault):
         return ""
+    if shape(yours) == shape(right):
+        return _line(name, yours)
     problem = _("Yours has shape {yours}, but should have shape {right}.")
     if not shape(right):
         problem = _("Yours has shape {yours}, but should be a single number.")
-    return "\n" + problem.format(yours=shape(yours), right=shape(right))
+    return _line(name, yours) + "\n" + problem.format(yours=shape(yours), right=shape(right))
 
 
 def _line(name: str, value: Any) -> str:
     prefix = f"  {name} = "
+    return f"\n{prefix}" + _text(value).replace("\n", "\n" + " " * len(prefix))
+
+
+def _text(value: Any) -> str:
     if isinstance(value, np.random.Generator):
-        value = _("a NumPy random generator")
-    elif isinstance(value, np.floating):
-        value = f"{value:.7g}"
-    elif isinstance(value, np.ndarray):
-        value = np.array2string(value, precision=6, threshold=40, prefix=prefix)
-    return f"\n{prefix}{value}"
+        return _("a NumPy random generator")
+    if isinstance(value, np.ndarray) and value.ndim:
+        return np.array2string(value, precision=6, threshold=40)
+    if isinstance(value, np.ndarray | np.floating):
+        return f"{value:.7g}"
+    if isinstance(value, list | tuple):
+        items = [_text(item) for item in value[:12]] + (["..."] if len(value) > 12 else [])
+        separator = ",\n" if any("\n" in item for item in items) else ", "
+        inside = separator.join(items).replace("\n", "\n ")
+        return f"[{inside}]" if isinstance(value, list) else f"({inside})"
+    return str(value)

@@ -3,18 +3,15 @@
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import product
 
-from gd_course.checking.calling import BLANK, Fault, on_this_line
-from gd_course.checking.clock import Clock
-from gd_course.checking.declaration import Exercise
-from gd_course.checking.evidence import Evidence
+from gd_course.checking.calling import BLANK, ENDLESS, Fault, Printed
+from gd_course.checking.declaration import Case, Exercise
 from gd_course.checking.explanation import explain
-from gd_course.checking.outcomes import Trial, outcome
-from gd_course.checking.tracing import Trace
+from gd_course.checking.names import forbidden_name
+from gd_course.checking.outcomes import Evidence, Trial, outcome
 from helpers._course import N_, _
 
-DIAGNOSIS_ENDS = 2.3  # seconds after the check began
+MOST_TRIALS = 20  # a wrong answer is tried on no more cases than this, just to find the cause
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,37 +45,47 @@ def judge(exercise: Exercise, function: Callable) -> Result:
         raise ValueError(f"The exercise {exercise.name!r} has no cases.")
     if not callable(function):
         return failed(Fault(_("give check the function itself, with no brackets after its name.")))
-    clock, traces, trials, steps = Clock(DIAGNOSIS_ENDS), [], [], 0
+    passed: list[Trial] = []
     for case in exercise.cases:
-        right = outcome(exercise, exercise.solution, case, Trace())
-        if isinstance(right, Fault):
-            raise ValueError(f"The solution of {exercise.name!r} itself fails: {right}")
-        trace = Trace()
-        trial = Trial(case, right, outcome(exercise, function, case, trace))
-        traces.append(trace)
-        trials.append(trial)
-        if not isinstance(trial.yours, Fault):
-            steps = max(steps, trace.steps)
+        printed = Printed()
+        trial = _trial(exercise, function, case, printed)
         if not trial.passed:
-            evidence = Evidence(exercise, function, trials, steps, clock)
-            return failed(explain(evidence), _printed(trace))
-    for helper, trace in product(exercise.forbidden, traces):
-        if (line := trace.line_that_called(helper)) is not None:
-            return failed(_ready_made(helper, line))
+            evidence = _evidence(exercise, function, trial, passed)
+            return failed(explain(evidence), _first_lines(printed))
+        passed.append(trial)
+    if exercise.forbidden and (name := forbidden_name(function, exercise.forbidden, set())):
+        message = _(
+            "the results are right, but your function calls `{name}`. Write it yourself, and "
+            "remove that call, even if it only checks your result."
+        )
+        return failed(Fault(message.format(name=name), N_("called the ready-made function")))
     praise = _("correct on all {count} test inputs.").format(count=len(exercise.cases))
     return Result(True, f"{exercise.name}: {praise}", hint=f"{exercise.name}: {praise}")
 
 
-def _ready_made(helper: Callable, line: str) -> Fault:
-    message = _(
-        "the results are right, but your function calls `{name}`. Write it yourself, and remove "
-        "that call, even if it only checks your result."
-    ).format(name=helper.__qualname__.split(".")[0])
-    return Fault(message + on_this_line(line), N_("called the ready-made function"))
+def _trial(exercise: Exercise, function: Callable, case: Case, printed: Printed) -> Trial:
+    right = outcome(exercise, exercise.solution, case)
+    if isinstance(right, Fault):
+        raise ValueError(f"The solution of {exercise.name!r} itself fails: {right}")
+    return Trial(case, right, outcome(exercise, function, case, printed))
 
 
-def _printed(trace: Trace) -> str:
-    lines = trace.printed.getvalue().splitlines()
+def _evidence(
+    exercise: Exercise, function: Callable, failed: Trial, passed: list[Trial]
+) -> Evidence:
+    """Try the remaining cases too, unless the function gave no answer to explain."""
+    trials = [failed, *passed]
+    if not isinstance(failed.yours, Fault):
+        for case in exercise.cases[len(trials) : MOST_TRIALS]:
+            trial = _trial(exercise, function, case, Printed())
+            if isinstance(trial.yours, Fault) and trial.yours.name == ENDLESS:
+                break
+            trials.append(trial)
+    return Evidence(exercise, function, failed, trials)
+
+
+def _first_lines(printed: Printed) -> str:
+    lines = printed.getvalue().splitlines()
     shown = [f"  {line:.100}" for line in lines[:8]]
     if len(lines) > len(shown):
         shown.append("  ...")

@@ -9,18 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from gd_course.checking.calling import Fault, Trace, call
+from gd_course.checking.calling import Fault, Printed, call
 from gd_course.checking.declaration import Case, Exercise
 from helpers._course import _
 
 Outcome = Any  # an array, a list of arrays of unequal shapes, the observed facts, or a Fault
 
 
-def outcome(exercise: Exercise, function: Callable, case: Case, trace: Trace) -> Outcome:
+def outcome(
+    exercise: Exercise, function: Callable, case: Case, printed: Printed | None = None
+) -> Outcome:
     """Run `function` on `case`."""
 
     def guarded(*arguments: Any) -> Any:
-        return call(function, dict(zip(case, arguments)), trace)
+        return call(function, dict(zip(case, arguments)), printed or Printed())
 
     try:
         if exercise.observe:
@@ -76,9 +78,12 @@ def usable(answer: Outcome) -> bool:
     return not isinstance(answer, Fault) and bool(np.isfinite(flat(answer)).all())
 
 
-def has_fractions(answer: Outcome) -> bool:
-    """Such an answer is unlikely to equal another by chance, as whole numbers and NaN may."""
-    return usable(answer) and bool((flat(answer) % 1).any())
+def as_array(value: Any) -> np.ndarray:
+    """An argument as an array, or an empty one if it is not made of numbers."""
+    if isinstance(value, np.ndarray | np.generic | list | tuple | int | float):
+        with suppress(ValueError, TypeError, OverflowError):
+            return numbers(value)
+    return np.empty(0)
 
 
 @dataclass(frozen=True)
@@ -92,3 +97,15 @@ class Trial:
     @property
     def passed(self) -> bool:
         return same(self.yours, self.right)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A wrong answer, and what it did on the exercise's cases."""
+
+    exercise: Exercise
+    function: Callable
+    failed: Trial
+    """The first case that it got wrong."""
+    trials: list[Trial]
+    """That one, and then the others. A diagnosis must fit them all, or it could be chance."""

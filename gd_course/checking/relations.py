@@ -9,8 +9,16 @@ import numpy as np
 
 from gd_course.checking.calling import Fault
 from gd_course.checking.declaration import Case
-from gd_course.checking.evidence import Evidence, as_array
-from gd_course.checking.outcomes import Trial, flat, has_parts, same, shape, usable
+from gd_course.checking.outcomes import (
+    Evidence,
+    Trial,
+    as_array,
+    flat,
+    has_parts,
+    same,
+    shape,
+    usable,
+)
 from helpers._course import N_, _
 
 SIGN = N_("got a sign wrong")

@@ -2,14 +2,6 @@ import linecache
 
 import pytest
 
-from gd_course.checking import judge
-
-
-@pytest.fixture(autouse=True)
-def unhurried(monkeypatch):
-    """What a diagnosis finds must not depend on the speed of the machine."""
-    monkeypatch.setattr(judge, "DIAGNOSIS_ENDS", 60)
-
 
 @pytest.fixture
 def cell():

@@ -2,8 +2,8 @@
 
 The files in answers/ are model-written and model-labelled. `=== exercise` starts a right answer,
 `f`. Each line `- old -> new :: name` after it makes a wrong one, and says what `check` should
-call it, or `line 3` if it should only point there. `&&` joins several replacements, and `\\n` is
-a line break.
+call it. Without `:: name`, it must fail and be given no cause. `&&` joins several replacements,
+and `\\n` is a line break.
 """
 
 import math
@@ -16,6 +16,7 @@ import pytest
 from sklearn.model_selection import cross_val_predict
 
 import helpers
+from gd_course.checking import watchdog
 from helpers import check
 
 USED = ["LinearRegressor", "add_bias", "curvatures", "half_mse", "half_mse_gradient", "one_hot"]
@@ -63,12 +64,8 @@ def test_a_right_answer_passes(cell, exercise, code):
 
 @pytest.mark.ci
 @pytest.mark.parametrize(("exercise", "code", "name"), WRONG)
-def test_a_wrong_answer_gets_its_name(cell, exercise, code, name):
+def test_a_wrong_answer_gets_its_name(cell, monkeypatch, exercise, code, name):
+    monkeypatch.setattr(watchdog, "TIME_LIMIT", 1)
     result = check(exercise, cell(code, **NOTEBOOK)["f"])
     assert not result.passed
-    if name.startswith("line "):
-        line = code.splitlines()[int(name.removeprefix("line ")) - 1].strip()
-        assert result.mistake == "were one small change from the right answer", result.message
-        assert f"Look at this line:\n  {line}" in result.hint
-    else:
-        assert result.mistake == name, result.message
+    assert result.mistake == (name or "made a mistake that has no name yet"), result.message

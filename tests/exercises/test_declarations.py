@@ -15,10 +15,9 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import MinMaxScaler, StandardScaler, label_binarize
 
 from gd_course.bank import EXERCISES, SETS
-from gd_course.checking.calling import Trace
 from gd_course.checking.declaration import fill
 from gd_course.checking.outcomes import outcome, same
-from helpers import check, numerical_gradient
+from helpers import check, half_mse, half_mse_gradient, numerical_gradient
 
 
 def log_loss(theta, X, Y, l2=0.0, weights=1.0):
@@ -198,7 +197,7 @@ def test_each_known_mistake_gets_its_own_hint(exercise):
         result = check(exercise.name, mistake.example)
         hints = [f"{exercise.name}: {fill(mistake.hint, case)}" for case in exercise.cases]
         assert not result.passed
-        assert result.message in hints
+        assert result.message.splitlines()[0] in hints
         assert result.mistake == mistake.name
 
 
@@ -245,6 +244,41 @@ def test_a_mistake_is_recognised_in_other_words(name, function, hint):
     assert hint in check(name, function).message
 
 
+def test_two_hints_are_given_only_where_they_are_true():
+    def without_share(theta, d, X, y, share):
+        loss, slope = half_mse(theta, X, y), half_mse_gradient(theta, X, y) @ d
+        rates = 0.5 ** np.arange(100)
+        return next(r for r in rates if half_mse(theta + r * d, X, y) <= loss + r * slope)
+
+    assert "never uses `share`" in check("armijo_rate", without_share).hint
+    result = check("standardize", lambda F, T: np.nan_to_num((F - T.mean(0)) / T.std(0)))
+    assert result.hint == "standardize: not right yet."
+
+
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+@pytest.mark.parametrize("wrong_from", [1, 3, 20, 99])
+def test_a_function_is_called_at_most_25_times(exercise, wrong_from):
+    calls = []
+
+    def answer(*arguments):
+        calls.append(arguments)
+        if len(calls) < wrong_from:
+            return exercise.solution(*arguments)
+        return [[0]]
+
+    check(exercise, answer)
+    assert len(calls) <= 25
+
+
+@pytest.mark.ci
+def test_fair_shuffles_pass_whatever_numbers_they_draw():
+    def shuffle(skipped, m, size, rng):
+        rng.random(skipped)
+        return np.split(rng.permutation(m), range(size, m, size))
+
+    assert all(check("minibatches", partial(shuffle, 100 * n)) for n in range(20))
+
+
 def first_only(array, axis):
     return array.take(np.zeros(array.shape[axis], int), axis)
 
@@ -252,9 +286,9 @@ def first_only(array, axis):
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 def test_the_cases_need_more_than_the_first_row_or_column(exercise):
     def is_noticed(case, name, axis):
-        right = outcome(exercise, exercise.solution, case, Trace())
+        right = outcome(exercise, exercise.solution, case)
         changed = case | {name: first_only(case[name], axis)}
-        return not same(outcome(exercise, exercise.solution, changed, Trace()), right)
+        return not same(outcome(exercise, exercise.solution, changed), right)
 
     noticed = {}
     for case in exercise.cases:

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from gd_course.checking import judge
 from gd_course.translation import speaking
 from helpers import check
 from helpers.exercises import Exercise, Mistake
@@ -24,9 +23,6 @@ ENDS = Exercise(
     parts=("low", "high"),
 )
 ENERGY = Exercise("energy", lambda v: v @ v, [{"v": rng.normal(size=n)} for n in (3, 5, 8)])
-HALVINGS = Exercise(
-    "halvings", lambda x: np.ceil(np.log2(x)), [{"x": x} for x in (3.0, 20.0, 100.0, 1e4)]
-)
 data = np.array([1.0, 2.0, 3.0])
 
 
@@ -49,95 +45,12 @@ data = np.array([1.0, 2.0, 3.0])
     ],
 )
 def test_behaviour_alone_is_enough(exercise, code, told):
-    function = eval(f"lambda {', '.join(exercise.cases[0])}: {code}")  # it has no source to edit
+    function = eval(f"lambda {', '.join(exercise.cases[0])}: {code}")
     assert told in check(exercise, function).message
-
-
-def no_square(v):
-    total = 0
-    for entry in v:
-        total += entry
-    return total
-
-
-def resets(v):
-    for entry in v:
-        total = 0
-        total += entry**2
-    return total
-
-
-def adds_after_the_loop(v):
-    total = 0
-    for entry in v:
-        square = entry**2
-    total += square
-    return total
-
-
-def returns_early(v):
-    """A docstring, and annotations, do not get in the way."""
-    total: float = 0
-    for entry in v:
-        total += entry**2
-        return total
 
 
 def uses_a_global(v):
     return sum(entry**2 for entry in data)
-
-
-def never_counts(x):
-    count = 0
-    while x > 1:
-        x = x / 2
-    return count
-
-
-def 平方(数):
-    return 数 * 2
-
-
-def slips_in_a_helper(v):
-    return sum(平方(entry) for entry in v)
-
-
-def runs_past_the_end(v):
-    return sum(v[i + 1] ** 2 for i in range(len(v)))
-
-
-def as_typed(v):
-    # fmt: off
-    return (v*v
-            + 1).sum()  # the plus is one too many
-    # fmt: on
-
-
-@pytest.mark.parametrize(
-    ("exercise", "function", "line"),
-    [
-        (ENERGY, no_square, "total += entry"),
-        (ENERGY, resets, "total = 0"),
-        (ENERGY, adds_after_the_loop, "total += square"),
-        (ENERGY, returns_early, "return total"),
-        (ENERGY, slips_in_a_helper, "return 数 * 2"),
-        (ENERGY, as_typed, "return (v*v\n          + 1).sum()  # the plus is one too many"),
-        (HALVINGS, never_counts, "count = 0"),
-    ],
-)
-def test_a_slip_gets_its_line_as_typed_and_no_story(exercise, function, line):
-    result = check(exercise, function)
-    assert result.mistake == "were one small change from the right answer"
-    assert result.hint == (
-        f"{exercise.name}: not right yet.\n"
-        f"One small change would make it right. Look at this line:\n  {line}"
-    )
-
-
-def test_an_error_gets_the_line_to_change_too():
-    result = check(ENERGY, runs_past_the_end)
-    assert result.mistake == "used an index that is out of range"
-    assert "Look at this line:\n  return sum(v[i + 1]" in result.hint
 
 
 def test_an_argument_or_a_global_variable_is_named():
@@ -160,24 +73,7 @@ def test_a_pattern_that_has_many_causes_is_not_given_one():
     two_slips = check("leaky_deviation", lambda shape, leak: 2 / (shape[1] * (1 + leak**2)))
     assert two_slips.hint == "leaky_deviation: not right yet."
     hint = check("confusion_counts", shares_one_row).hint
-    assert "`actual`" not in hint and hint.endswith("\n  counts = [[0] * n] * n")
-
-
-def test_editing_a_copy_leaves_the_notebook_alone():
-    before = dict(globals())
-    check(ENERGY, slips_in_a_helper)
-    assert globals() == before
-    assert data.tolist() == [1, 2, 3]
-
-
-def test_an_edit_that_would_fill_the_memory_is_stopped():
-    def doubles(n):  # with `entries + entries`, it would make a list of 2**60 entries
-        entries = [0.5]
-        for _ in range(n):
-            entries = entries + [1]
-        return np.sin(len(entries))
-
-    assert not check(Exercise("count", lambda n: n / 7, [{"n": 60}]), doubles).passed
+    assert hint == "confusion_counts: not right yet."
 
 
 def test_one_number_is_no_evidence_of_a_factor():
@@ -190,11 +86,6 @@ def test_a_whole_number_that_matches_a_mistake_by_chance_is_not_named():
     squares = Exercise("squares", lambda n: n**2, [{"n": n} for n in (3, 4, 5)], [doubled])
     assert "doubled?" in check(squares, lambda n: n + n).message
     assert "doubled?" not in check(squares, lambda n: min(n + n, 8)).message
-
-
-def test_a_search_that_runs_out_of_time_still_gives_a_verdict(monkeypatch):
-    monkeypatch.setattr(judge, "DIAGNOSIS_ENDS", -1)
-    assert check(ENERGY, no_square).hint == "energy: not right yet."
 
 
 @pytest.mark.chinese
@@ -212,23 +103,15 @@ def test_an_argument_that_does_not_matter_is_not_blamed():
     assert "not right yet" in check(spare, lambda v, spare: np.sin(v @ v) + 9).message
 
 
-def test_an_edit_must_mend_every_case():
-    def doubles(n):  # `n + 2` is right for the first case alone
-        return n * 2
+def test_an_argument_that_only_a_comprehension_uses_is_not_blamed():
+    def wrong(A, v, scale):
+        return [np.sin(scale * row @ v) for row in A]
 
-    cases = [{"n": n} for n in (3, 6, 7)]
-    assert "not right yet" in check(Exercise("half", lambda n: n // 2 + 4, cases), doubles).message
+    assert check(SCALED, wrong).hint == "scaled: not right yet."
 
 
-def test_a_slip_is_found_in_a_decorated_function():
-    def unchanged(function):
-        return function
-
-    @unchanged
-    def count_parameters(sizes):
-        total = 0
-        for i in range(1, len(sizes)):
-            total = sizes[i - 1] * sizes[i] + sizes[i]
-        return total
-
-    assert "total = sizes[i - 1]" in check("count_parameters", count_parameters).hint
+def test_a_wrong_answer_is_not_tried_on_a_long_list_of_cases():
+    calls = []
+    many = Exercise("many", lambda n: n**2, [{"n": n} for n in range(3, 100)])
+    assert not check(many, lambda n: calls.append(n) or n).passed
+    assert len(calls) <= 25

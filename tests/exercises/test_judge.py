@@ -35,12 +35,12 @@ def changes_input(theta, X, y):
         (changes_input, "changed its input `y`"),
         (half_mse_gradient, "Write it yourself"),
         (lambda theta, X, y: half_mse_gradient(theta, X, y) * 1, "Write it yourself"),
-        (lambda theta, X, y: itertools.count(), "never ends"),
+        (lambda theta, X, y: itertools.count(), "had not finished"),
         (lambda theta, X, y: 1 / 0, "ZeroDivisionError"),
         (lambda theta, X, y: sys.exit(), "SystemExit"),
         (lambda theta: theta, "TypeError"),
         (lambda theta, X, y: theta[:, None], "shape (2, 1), but should have shape (2,)"),
-        (lambda theta, X, y: theta * np.nan, "NaN"),
+        (lambda theta, X, y: (X @ theta - y) @ X * np.nan, "NaN"),
         (lambda theta, X, y: "0.5", "not numbers"),
         (lambda theta, X, y: (theta, X), "should have shape (2,)"),
         (lambda theta, X, y: X.T @ (X @ theta - y) / 20, "times `0.05 * len(X)`"),
@@ -50,11 +50,9 @@ def changes_input(theta, X, y):
     ],
 )
 def test_each_kind_of_failure_has_its_message(function, message):
-    tracer = sys.gettrace()
     result = check("half_mse_gradient", function)
     assert not result.passed
     assert message in result.message
-    assert sys.gettrace() is tracer
     assert check("half_mse_gradient", lambda t, X, y: (X @ t - y) @ X / len(y)).passed
 
 
@@ -63,8 +61,36 @@ def test_an_unknown_mistake_shows_the_input_and_both_values():
     assert all(part in message for part in ["labels = [1 0 1]", "expected = [[0. 1.]", "[[7. 7.]"])
 
 
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: 1 / 0,
+        lambda x: None if x.any() else 1,
+        lambda x: "text",
+        lambda x: x.sort() or x,
+        lambda x: x,
+        lambda x: -x,
+        lambda x: 5,
+    ],
+)
+def test_every_failure_shows_the_input_and_the_expected_value(function):
+    cases, same = [{"x": np.array([3, 1])}], Mistake(lambda x: x, "unchanged.")
+    whole = check(Exercise("whole", lambda x: 2 * x, cases, [same]), function)
+    assert "x = [3 1]\n  expected = [6. 2.]" in whole.message and "6" not in whole.hint
+    parts = check(Exercise("parts", lambda x: (x, 7), cases, parts=("x", "n")), function)
+    assert "expected x = [3. 1.]" in parts.message and "expected n = 7" in parts.message
+
+
+def test_where_right_answers_differ_one_of_them_is_shown():
+    message = check("minibatches", lambda m, size, rng: [np.arange(m)]).message
+    assert "one right answer = [[" in message and "yours = [[0 1 2 3 4 5 6]]" in message
+    assert "one right answer = [[" in check("minibatches", lambda m, size, rng: 1 / 0).message
+
+
 def test_an_endless_batch_generator_is_cut_short():
-    assert "never ends" in check("minibatches", lambda m, b, rng: itertools.repeat([0])).message
+    assert (
+        "had not finished" in check("minibatches", lambda m, b, rng: itertools.repeat([0])).message
+    )
 
 
 def test_a_students_text_is_shown_only_as_text():
@@ -101,8 +127,10 @@ def test_a_teachers_own_exercise_with_braces_and_unequal_shapes():
         "split", split, cases, [Mistake(lambda v: (v[:1], v[1:]), hint)], ["head", "rest"]
     )
     assert check(mine, lambda v: [list(v[:1]), v[1:] * v[1:]]).passed
-    assert check(mine, lambda v: (v[:1], v[1:])).message.endswith(
-        r"x^{2}, \frac{a}{b}, {} and 3 values {"
+    assert (
+        check(mine, lambda v: (v[:1], v[1:]))
+        .message.splitlines()[0]
+        .endswith(r"x^{2}, \frac{a}{b}, {} and 3 values {")
     )
     assert "your rest = [1. 8.]" in check(mine, lambda v: (v[:1], v[1:] ** 3)).message
     assert "return 2 values" in check(mine, lambda v: v).message
@@ -237,24 +265,6 @@ def computes(x):
 @pytest.mark.parametrize(("function", "blank"), [(passes, True), (dots, True), (computes, False)])
 def test_only_a_stub_is_blank(function, blank):
     assert check(DOUBLE, function).mistake == ("left it blank" if blank else "forgot to return")
-
-
-def test_a_forbidden_function_is_noticed_in_any_case():
-    def cheats_later(theta, X, y):
-        return half_mse_gradient(theta, X, y) if len(y) > 9 else X.T @ (X @ theta - y) / len(y)
-
-    assert check("half_mse_gradient", cheats_later).mistake == "called the ready-made function"
-
-
-def test_a_comparison_with_the_helper_is_pointed_out():
-    def careful(theta, X, y):
-        gradient = X.T @ (X @ theta - y) / len(y)
-        assert np.allclose(gradient, half_mse_gradient(theta, X, y))
-        return gradient
-
-    hint = check("half_mse_gradient", careful).hint
-    assert "remove that call" in hint and "did the work" not in hint
-    assert hint.endswith("\n  assert np.allclose(gradient, half_mse_gradient(theta, X, y))")
 
 
 def test_a_shuffle_that_misses_some_orders_fails():
