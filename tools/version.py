@@ -10,4 +10,4 @@ if (ROOT / ".git").exists() and shutil.which("git"):
     command = ["git", "rev-list", "--count", "HEAD"]
     commits = subprocess.run(command, cwd=ROOT, capture_output=True, text=True).stdout.strip()
 
-__version__ = f"0.4.{commits or 0}"
+__version__ = f"0.5.{commits or 0}"
