@@ -59,7 +59,7 @@ def test_contours_of_many_rows_need_little_memory():
 
 def test_a_figures_text_follows_its_data_but_not_its_last_bits():
     def account(predicted):
-        plots.predictions(x, predicted)
+        plots.fit(x, predicted)
         return repr(plt.gcf())
 
     middle_swapped = np.r_[y[0], y[-2:0:-1], y[-1]]
@@ -145,11 +145,6 @@ def test_digits_stand_under_their_labels():
     plots.digits(pixels, labels)
     ax = plt.gcf().axes[7]
     assert (ax.get_title(), ax.images[0].get_array().ravel().tolist()) == ("7", pixels[7].tolist())
-
-
-def test_predictions_put_the_truth_along_the_bottom():
-    plots.predictions([1, 2], [5, 6])
-    assert drawn().collections[0].get_offsets().tolist() == [[1, 5], [2, 6]]
 
 
 def test_columns_put_the_closest_feature_first():

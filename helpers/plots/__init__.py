@@ -6,7 +6,7 @@ A function that takes `ax` draws there, or in a new figure if it is not given.
 from helpers.plots.classes import confusion, digits, points, regions, short_label, units
 from helpers.plots.diagrams import graph, network, shapes
 from helpers.plots.frames import columns
-from helpers.plots.lines import bundle, cloud, fit, predictions
+from helpers.plots.lines import bundle, cloud, fit
 from helpers.plots.maps import arrows, contours, hops, landscape, surface, window_around
 from helpers.plots.series import curves, histograms, losses, validation
 from helpers.plots.style import panels
@@ -29,7 +29,6 @@ __all__ = [
     "network",
     "panels",
     "points",
-    "predictions",
     "regions",
     "shapes",
     "short_label",

@@ -49,17 +49,6 @@ def bundle(
     ax.legend(loc="upper left")
 
 
-def predictions(
-    actual: ArrayLike, predicted: ArrayLike, ax: Axes | None = None, title: str = ""
-) -> None:
-    """Predicted against actual values. Perfect predictions would lie on the diagonal."""
-    ax = labelled(ax, "actual", "predicted", title)
-    ax.scatter(actual, predicted, color=COLOURS[0], s=22, alpha=0.5)
-    ends = [np.min(actual), np.max(actual)]
-    ax.plot(ends, ends, "--", color="grey", label="perfect")
-    ax.legend()
-
-
 def cloud(features: Array, title: str = "", ax: Axes | None = None) -> None:
     """Rows of two features, on equal axes."""
     ax = labelled(ax, _("feature 1"), _("feature 2"), title)

@@ -16,9 +16,12 @@ from gd_course.launch import main
 from gd_course.record import originals
 
 ROOT = Path(__file__).parents[2]
-RELEASE, FIRST_RELEASE = "8b26c0d", "c910851"
-LAUNCHERS = {"3b65b21": "helpers.classroom.launch", RELEASE: "gd_course.launch"}
-BROKEN_ON_PURPOSE = "notebooks/08_your_own_data.ipynb"  # the changelog says how to carry it over
+RELEASE, FIRST_RELEASE = "c6d3c78", "c910851"
+LAUNCHERS = {
+    "3b65b21": "helpers.classroom.launch",
+    "8b26c0d": "gd_course.launch",
+    RELEASE: "gd_course.launch",
+}
 
 
 def git(*arguments):
@@ -31,7 +34,7 @@ def files(commit):
     return git("ls-tree", "-r", "--name-only", commit, "notebooks").decode().split()
 
 
-NAMES = [name for name in files(RELEASE) if name.endswith(".ipynb") and name != BROKEN_ON_PURPOSE]
+NAMES = [name for name in files(RELEASE) if name.endswith(".ipynb")]
 
 
 @pytest.mark.ci
