@@ -112,7 +112,7 @@ def test_the_guides_practice_set_reaches_a_student_without_its_answer(clone):
         assert verdict in clone.python("-c", program.replace("pass", answer))
 
 
-def test_each_faulty_set_is_refused_with_its_cell_and_its_mend(clone):
+def test_each_faulty_set_is_refused_with_its_cell_and_what_to_do(clone):
     declaration = recipe()[0]
 
     def forget_both_marks(cells):

@@ -18,7 +18,7 @@ MARK_THE_ANSWER = (
     "Put the answer between ### BEGIN SOLUTION and ### END SOLUTION. "
     f"{PANEL}give its cell the type 'Autograded answer', and an ID."
 )
-MENDS = {  # by a word of nbgrader's complaint
+ADVICE = {  # by a word of nbgrader's complaint
     "non-solution": PANEL + "give it the type 'Autograded answer', and an ID.",
     "non-grade": PANEL + "give it the type 'Autograded tests', an ID and points.",
     "statement": "Give each BEGIN line one END line, in the same cell.",
@@ -40,8 +40,8 @@ def blank(solution: Path) -> str:
         raise
     for cell in _code_cells(notebook):
         if re.search(r"\bExercise\(|import .*\bExercise\b", cell.source):
-            mend = 'Move it to a file in gd_course/bank/, and call check("its name", ...) here.'
-            raise CellError(solved, cell, f"this Exercise would show students its answer. {mend}")
+            advice = 'Move it to a file in gd_course/bank/, and call check("its name", ...) here.'
+            raise CellError(solved, cell, f"this Exercise would show students its answer. {advice}")
     stuck = handout.STUCK.format(name=quote(solution.name))
     notebook.cells.append(new_markdown_cell(stuck, id="stuck"))
     return nbformat.writes(notebook) + "\n"
@@ -60,8 +60,8 @@ def _try_unanswered(notebook: NotebookNode, solved: NotebookNode, folder: Path) 
     try:
         run(notebook, folder)
     except CellError as error:
-        mend = "It must run before any answer is filled in. Let only `check` call an answer."
-        raise CellError(solved, error.cell, f"{error.fault} {mend}") from error
+        advice = "It must run before any answer is filled in. Let only `check` call an answer."
+        raise CellError(solved, error.cell, f"{error.fault} {advice}") from error
     for cell in _code_cells(notebook):
         if any(out.get("data", {}).get("text/plain", "").startswith("✓") for out in cell.outputs):
             fault = "this check passes in the blank set, which must still hold its answer."
@@ -75,8 +75,8 @@ def _explain_refusal(solved: NotebookNode) -> None:
             handout.blank(NotebookNode({**solved, "cells": solved.cells[:count]}))
         except REFUSALS as error:
             reason = re.split(r"[;\n]", str(error.__context__ or error))[0]
-            mend = next(mend for word, mend in MENDS.items() if word in reason)
-            raise CellError(solved, cell, f'nbgrader says "{reason}". {mend}') from error
+            advice = next(advice for word, advice in ADVICE.items() if word in reason)
+            raise CellError(solved, cell, f'nbgrader says "{reason}". {advice}') from error
 
 
 def _code_cells(notebook: NotebookNode) -> list[NotebookNode]:

@@ -44,7 +44,7 @@ def main() -> None:
     except OSError as error:
         faults = [str(error)]
     _list("Students will not get these until you `git add` them:", map(_name, _untracked()))
-    _list("To mend, before you run the update again:", faults)
+    _list("To fix, before you run the update again:", faults)
     sys.exit(1 if faults else 0)
 
 
@@ -91,8 +91,8 @@ def _read(path: Path) -> None:
         nbformat.validate(nbformat.read(path, 4))
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         reason = str(error).partition("\n")[0]
-        mend = "After a conflict, keep one side: `git checkout --ours` or `--theirs`."
-        raise ValueError(f"it is not a valid notebook ({reason}). {mend}") from error
+        advice = "After a conflict, keep one side: `git checkout --ours` or `--theirs`."
+        raise ValueError(f"it is not a valid notebook ({reason}). {advice}") from error
 
 
 def _names_declared_twice() -> Iterator[str]:
@@ -114,7 +114,7 @@ def _sets_without_solutions(notebooks: list[Path]) -> Iterator[str]:
 
 
 def _dead_links(notebooks: list[Path]) -> Iterator[str]:
-    """A generated set's links are mended in its solution, so they are not listed twice."""
+    """A generated set's links are fixed in its solution, so they are not listed twice."""
     sources = [p for p in notebooks if p.parent != SETS or SOLUTIONS / p.name not in notebooks]
     guides = [path for path in course_files(ROOT / "docs") if path.match("docs/*.md")]
     for path in [*sources, *sorted(ROOT.glob("README*.md")), *guides]:

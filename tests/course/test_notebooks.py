@@ -36,7 +36,7 @@ def test_every_cell_was_run_in_order_without_a_warning(path):
     counts = [cell.execution_count for cell in code]
     assert counts == list(range(1, len(code) + 1)), "run python -m tools.update"
     for output in (output for cell in code for output in cell.outputs):
-        assert output.output_type != "error" and output.get("name") != "stderr", "mend its cause"
+        assert output.output_type != "error" and output.get("name") != "stderr", "fix its cause"
 
 
 @each(EVERY)

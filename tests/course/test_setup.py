@@ -37,4 +37,4 @@ def test_ci_runs_the_readmes_test_command():
     "page", [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")], ids=lambda p: p.name
 )
 def test_the_docs_link_to_files_that_exist(page):
-    assert list(dead_links(page)) == [], "mend these links"
+    assert list(dead_links(page)) == [], "fix these links"
