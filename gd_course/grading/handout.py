@@ -1,7 +1,9 @@
 """The notebook that students fill in, made from the one that holds the solutions."""
 
 import logging
+import re
 from copy import deepcopy
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
@@ -12,6 +14,11 @@ from traitlets.config import Config
 from gd_course.translation import speaking
 from helpers._course import N_, _
 
+REGIONS = ["SOLUTION", "HIDDEN TESTS", "MARK SCHEME"]  # nbgrader removes these from the handout
+LIKE_A_MARKER = re.compile(
+    r"(#|===|<!--) *(BEGIN|END|START)\b|### *(HIDDEN|SOLUTION)|AUTOTEST"
+    r"|(?i:(#|===|<!--) *(begin|end)[ _-]*(solution|hidden|mark))"
+)
 STUB = "# YOUR CODE HERE\npass"  # nbgrader's own raises an error, so a blank could not be run
 INSTRUCTIONS = N_(
     "Replace each `YOUR CODE HERE`, and the `pass` under it, with your code. For each "
@@ -28,15 +35,36 @@ Run `import helpers; helpers.fetch_solutions()` in a new cell, and then open the
 
 def blank(solutions: NotebookNode) -> NotebookNode:
     """The notebook that students fill in, by the steps of `nbgrader generate_assignment`."""
+    for number, cell in enumerate(solutions.cells, 1):
+        _check_markers(cell.source, number)
     notebook, config = deepcopy(solutions), Config(ClearSolutions={"code_stub": {"python": STUB}})
     clearing = [steps.CheckCellMetadata, steps.LockCells, steps.ClearSolutions, steps.ClearOutput]
     hiding = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
     quiet = logging.Logger("nbgrader", logging.CRITICAL)
     for step in clearing + hiding:
         notebook = step(config=config, log=quiet).preprocess(notebook, {})[0]
+    notebook.metadata.pop("widgets", None)  # their saved state holds the solutions' outputs
+    for cell in notebook.cells:
+        for name in list(cell.get("attachments", {})):
+            if f"attachment:{name}" not in unquote(cell.source):  # a picture in a model answer
+                del cell.attachments[name]
     with speaking(notebook.metadata.get("gd_language", "en")):
         _address_to_students(notebook)
     return notebook
+
+
+def _check_markers(source: str, number: int) -> None:
+    """nbgrader ignores a marker that it does not know, and hands out what should be hidden."""
+    known = [f"{edge} {region}" for region in REGIONS for edge in ("BEGIN", "END")]
+    for line in source.splitlines():
+        if LIKE_A_MARKER.search(line) and not any(marker in line for marker in known):
+            raise ValueError(
+                f"cell {number} has the unknown marker {line.strip()!r}. Use a BEGIN line and an "
+                f"END line for one of {', '.join(REGIONS)}, and write each test with `assert`."
+            )
+    for region in REGIONS:
+        if source.count(f"BEGIN {region}") != source.count(f"END {region}"):
+            raise ValueError(f"cell {number} has a BEGIN or END line for {region} with no partner.")
 
 
 def _address_to_students(notebook: NotebookNode) -> None:

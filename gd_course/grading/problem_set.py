@@ -101,8 +101,8 @@ class ProblemSet:
             self.handout = blank(self.solutions)
         except (ValueError, LookupError, AttributeError, RuntimeError, ValidationError) as error:
             reason = str(error.__context__ or error).partition("\n")[0]
-            raise ValueError(f"nbgrader cannot use {path} as the solutions: {reason}") from error
-        if not any("### BEGIN" in cell.source for cell in self.solutions.cells if grade_id(cell)):
+            raise ValueError(f"cannot use {path} as the solutions: {reason}") from error
+        if not any("BEGIN " in cell.source for cell in self.solutions.cells if grade_id(cell)):
             raise ValueError(f"{path} has no nbgrader solutions or hidden tests in it.")
         self.language = self.solutions.metadata.get("gd_language", "en")
         self.slots = _slots(self.solutions, self.handout, path.stem)
