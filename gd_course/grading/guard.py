@@ -19,7 +19,8 @@ ONE_PATH = ["open", "os.remove", "os.rmdir", "os.mkdir", "os.chdir", "os.chmod",
 ONE_PATH += ["os.utime", "os.truncate", "shutil.rmtree", "sqlite3.connect"]
 TWO_PATHS = ["os.rename", "os.link", "os.symlink", "_winapi.CopyFile2", "_winapi.CreateJunction"]
 CHANGES = dict.fromkeys(ONE_PATH, 1) | dict.fromkeys(TWO_PATHS, 2)
-SYSTEM = ["/usr", "/etc", "/proc", "/sys", "/dev", "/System", "/Library"]
+SYSTEM = ["/usr", "/etc", "/sys", "/dev", "/System", "/Library"]
+SYSTEM += ["/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat"]  # but no other process
 
 
 def libraries() -> dict[str, int]:

@@ -26,6 +26,9 @@ from gd_course.grading.submission import Cell, Submission
 MOST_STARTS = 10
 SET_UP_SECONDS = 60  # on top of the time limit, for the first imports on a slow machine
 CRASHED, HUNG = "Crash", "Timeout"
+INHERITED = """PATH HOME LANG LC_ALL LC_CTYPE PYTHONHOME PYTHONUSERBASE PYTHONUTF8 LD_LIBRARY_PATH
+DYLD_LIBRARY_PATH MPLCONFIGDIR XDG_CACHE_HOME XDG_CONFIG_HOME SYSTEMROOT SYSTEMDRIVE WINDIR
+USERPROFILE USERNAME APPDATA LOCALAPPDATA""".split()  # any other variable may hold a password
 
 
 @dataclass(eq=False)
@@ -212,4 +215,5 @@ def _environment(language: str, scratch: str) -> dict[str, str]:
     }
     if paths := os.environ.get("PYTHONPATH"):  # the notebook runs in another folder
         settings["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
-    return os.environ | ONE_THREAD | settings
+    inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    return inherited | ONE_THREAD | settings

@@ -158,3 +158,14 @@ def test_the_solutions_and_marks_may_be_in_the_courses_own_clone(homework, place
     table = homework.table()
     assert table["total"].tolist() == [3, 5] and table["note"]["right"] == ""
     assert table["note"]["nosy"].count("was not allowed to read") == len(files)
+
+
+def test_a_notebook_gets_none_of_the_teachers_environment_variables(homework):
+    own = "import os\ndef half(x):\n    raise ValueError(dict(os.environ))"
+    parents = "raise ValueError(open(f'/proc/{os.getppid()}/environ').read())"
+    homework.submit("Ana", homework.blank().write(half=own).add("half", parents))
+    command = [sys.executable, "-c", "from gd_course.grading.grade import main; main()"]
+    arguments = [homework.path, homework.inbox, "--out", homework.out]
+    subprocess.run(command + arguments, env={"PYTHON_TOKEN": "sesame"} | os.environ, check=True)
+    graded = next(homework.out.glob("autograded/Ana/*/*")).read_text("utf-8")
+    assert "GD_GRADING" in graded and "sesame" not in graded + homework.page("feedback/Ana")
