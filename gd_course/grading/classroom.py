@@ -40,6 +40,7 @@ def grade_class(options: argparse.Namespace) -> None:
         raise ValueError("--out must not be the folder of submissions.")
     problems = ProblemSet(options.solutions)
     runner = Runner(options.files, options.timeout, secrets=[out, source or out])
+    out.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(out / ".gd-grade.lock", timeout=0):
             _update(Classroom(problems, out, runner), options)
