@@ -13,6 +13,14 @@ from gd_course.grading.submission import Cell, Submission, own_text
 from gd_course.translation import speaking
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+# Formgrader's keys wait for MathJax, which needs a network. Without one, this takes its place.
+OFFLINE = """<script>
+document.addEventListener("readystatechange", () => {
+  const Interest = (tell) => $(document).one("ajaxStop", () => tell("End"));
+  if (document.readyState === "complete")
+    window.MathJax ??= { Hub: { Startup: { signal: { Interest } } } };
+});
+</script>"""
 
 
 class Marking:
@@ -57,6 +65,7 @@ class Marking:
         notebook = new_notebook(metadata={"kernelspec": KERNEL, "gd_language": work.language})
         notebook.metadata.gd_feedback = feedback
         notebook.cells = [shown for cell in work.cells for shown in self._show(cell)]
+        notebook.cells.append(new_markdown_cell(OFFLINE))
         return notebook
 
     def _show(self, cell: Cell) -> list[NotebookNode]:
