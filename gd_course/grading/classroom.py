@@ -17,7 +17,7 @@ from gd_course.grading.download import File, sender
 from gd_course.grading.gradebook import Marks
 from gd_course.grading.ledger import Ledger, Row, digest
 from gd_course.grading.marking import Marking
-from gd_course.grading.problem_set import ProblemSet
+from gd_course.grading.problem_set import ProblemSet, Slot
 from gd_course.grading.running import Runner, plan
 from gd_course.grading.submission import Submission
 
@@ -137,6 +137,12 @@ class Classroom:
                 step = verdict.step
                 reason = verdicts.in_full(step) if step else verdict.words
                 raise ValueError(f"the solutions fail their own test {test.name}: {reason}")
+            if verdict.step and _is_partial_credit(verdict.step.number, test, self.problems):
+                raise ValueError(
+                    f"the test {test.name} ends with a number, which nbgrader takes as partial "
+                    "credit. Here a test earns all its points or none, so write a test with "
+                    "`assert` for each part. If you only want to show the number, print it."
+                )
         for test, verdict in self._trial(self.problems.handout).verdicts.items():
             if verdict.passed and test.points:
                 raise ValueError(
@@ -262,6 +268,14 @@ class Classroom:
         row.file, row.handed_in, row.others = job.file.path, job.handed_in, job.others
         row.graded, row.note = True, "; ".join(marking.notes)
         row.stamp = "" if marking.may_be_bad_luck() else self.stamp  # then try again next time
+
+
+def _is_partial_credit(number: float | None, test: Slot, problems: ProblemSet) -> bool:
+    """Is the number that ends a test a mark, and not a visible example such as `half(1)`?"""
+    if number is None:
+        return False
+    last = test.solution[-1]
+    return number == test.points or last in test.hidden or not last.reads & problems.answers(test)
 
 
 def _others(files: list[File], chosen: File, reasons: dict[File, str]) -> str:

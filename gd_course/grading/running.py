@@ -44,6 +44,8 @@ class Step:
     check: dict | None = None
     """What `check` last said was wrong."""
     outputs: list[dict] = field(default_factory=list)
+    number: float | None = None
+    """What its last line gave, if that could be a mark."""
     refused: list[str] = field(default_factory=list)
     """The teacher's modules that the student's code tried to import."""
     stopped: str = ""
@@ -190,7 +192,7 @@ class Runner:
 
     def _describe(self, step: Step, after: Step | None) -> dict:
         last = after is None or after.cell is not step.cell or after.kind != step.kind
-        is_value = step.kind == "student" and isinstance(step.statements[0].tree, ast.Expr)
+        is_value = any(isinstance(statement.tree, ast.Expr) for statement in step.statements[-1:])
         return {
             "kind": step.kind,
             "cell": step.cell.number if step.cell else 0,
@@ -198,7 +200,7 @@ class Runner:
             "reads": sorted(step.test.reads) if step.test else [],
             "binds": sorted(step.test.binds) if step.test else [],
             "last": last,
-            "show": last and is_value,
+            "show": is_value and (step.kind == "test" or (last and step.kind == "student")),
             "seconds": self.timeout + (SET_UP_SECONDS if step.kind == "set-up" else 0),
         }
 

@@ -18,6 +18,7 @@ from base64 import b64encode
 from contextlib import redirect_stderr, redirect_stdout
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import cache_from_source
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -138,6 +139,7 @@ class Session:
         Displays.shown.clear()
         Displays.checks.clear()
         self.modules.refused.clear()
+        self.number: float | None = None
         with redirect_stdout(screen := Screen()), redirect_stderr(screen):
             error = self._test(step) if step["kind"] == "test" else self._execute(step)
             if step["last"]:
@@ -151,6 +153,7 @@ class Session:
             "error": error,
             "outputs": printed + Displays.shown,
             "check": Displays.checks[0] if Displays.checks else None,
+            "number": self.number,
             "refused": self.modules.refused,
             "stopped": stopped,
         }
@@ -173,7 +176,7 @@ class Session:
             file, text = f"<{owner} {step['cell']}, {line}>", "\n" * (line - 1) + source + "\n"
             linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
             try:
-                self._evaluate(text, file, show=step["show"])
+                self._evaluate(text, file, step["show"] and index == len(step["statements"]) - 1)
             except BaseException as error:
                 return _describe(error) | {"statement": index}
             finally:
@@ -186,6 +189,8 @@ class Session:
         value = eval(code, self.names)
         if value is not None:
             display(value)
+        if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e9:
+            self.number = float(value)
 
 
 def _describe(error: BaseException) -> dict:
