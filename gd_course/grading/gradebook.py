@@ -102,9 +102,10 @@ class Marks:
             notebook.metadata.gd_changed = stale = []
             for slot, score in scores.items():
                 grade = grades[slot.name]
+                is_new_result = slot.is_test and score not in (grade.auto_score, grade.manual_score)
                 if grade.manual_score is None:
                     grade.needs_manual_grade = score is None
-                elif slot in changed or is_waiting(grade, old):
+                elif slot in changed or is_new_result or is_waiting(grade, old):
                     grade.needs_manual_grade = True
                     stale.append(slot.name)
                 else:

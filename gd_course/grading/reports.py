@@ -109,8 +109,8 @@ def _feedback(student: Student, problems: ProblemSet) -> list[str]:
         words = _("Your file could not be graded. Please speak to your teacher.")
         return [element("p", words), element("pre", student.row.note.partition("; the marks")[0])]
     parts = [element("p", _("Total: {marks}").format(marks=_out_of(student.total, problems.slots)))]
-    if None in student.marks.values():
-        parts.append(element("p", _("Some answers are not marked yet, so your total may rise.")))
+    if student.waiting:
+        parts.append(element("p", _("Some answers are not marked yet, so your total may change.")))
     for problem, slots in _parts(problems).items():
         parts += _problem_feedback(student, problem, slots, problems)
     told = student.feedback["words"].values()
@@ -139,7 +139,10 @@ def _problem_feedback(
         elif slot.is_written:
             label = _("Your answer") if words else _("No answer was found.")
             parts += [element("p", label + score), quotation(words)]
-        if slot.name in student.overruled:
+        if mark is not None and slot.name in student.waiting:
+            early = _("Your teacher gave this mark before your work was graded again.")
+            parts.append(element("p", early))
+        elif slot.name in student.overruled:
             changed = _("Your teacher changed the automatic mark from {old:g} to {new:g}.")
             parts.append(element("p", changed.format(old=student.overruled[slot.name], new=mark)))
     for comment in (student.comments[s.name] for s in slots if s.name in student.comments):

@@ -270,6 +270,37 @@ def test_a_test_has_its_data_even_if_the_student_deleted_that_cell(homework):
 def test_installing_a_library_that_a_student_needs_is_enough(homework, monkeypatch):
     homework.submit("Ana", homework.blank().write(half="from rare_library import half"))
     assert "No module named 'rare_library'" in homework.grade()["note"]["Ana"]
+    homework.mark("Ana", "half-test", 1)
     (homework.folder / "rare_library.py").write_text(homework.right["half"])
     monkeypatch.setenv("PYTHONPATH", str(homework.folder), prepend=os.pathsep)
-    assert homework.grade().loc["Ana", ["total", "note"]].tolist() == [3, ""]
+    assert "half-test" in homework.grade()["to mark"]["Ana"]  # the mark of 1 is out of date
+    assert "Your code passed the test" in homework.page("feedback/Ana")
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize(
+    "test",
+    [
+        "score = 0\nif half(2) == 1:\n    score += 1\nscore",
+        "import numpy\nnumpy.sum([half(2) == 1, half(4) == 2]) * 1.5",
+        "assert half(0) == 0\n### BEGIN HIDDEN TESTS\nint(half(2) == 1)\n### END HIDDEN TESTS",
+    ],
+)
+def test_a_test_that_relies_on_partial_credit_is_refused(homework, capsys, test):
+    with homework.editing() as solutions:
+        solutions.write(half_test=test)
+    assert "half-test ends with a number" in refusal(homework, capsys)
+
+
+@pytest.mark.ci
+def test_feedback_does_not_say_that_a_raised_mark_was_lowered(again):
+    again.submit("Cy", again.blank().write(mean="def mean(v):\n    return sum(v)"))
+    again.grade()
+    again.mark("Cy", "mean-test", 1)
+    again.submit("Cy", again.blank().solve())
+    assert "mean-test" in again.grade()["to mark"]["Cy"]
+    page = again.page("feedback/Cy")
+    assert "from 2 to 1" not in page and "before your work was graded again" in page
+    again.mark("Cy", "mean-test", 1)  # the teacher has looked, and keeps it
+    again.grade()
+    assert "from 2 to 1" in again.page("feedback/Cy")
