@@ -63,22 +63,33 @@ def _class_names(labels: Array, classes: Sequence[str] | None) -> dict[Any, tupl
 
 
 def regions(
-    theta: Model, petals: Any, labels: Any, title: str = "", ax: Axes | None = None, **naming: Any
+    model: Model,
+    features: ArrayLike,
+    labels: ArrayLike,
+    title: str = "",
+    ax: Axes | None = None,
+    levels: Sequence[float] = (),
+    **naming: Any,
 ) -> None:
     """`points` for any two features, over the colour of the class that the model picks.
 
-    `theta` is softmax's parameters, or any function from features to probabilities.
+    `model` is softmax's parameters, or any function from features to probabilities. Each of
+    `levels` adds a contour where the model's confidence has that value.
     """
     ax = labelled(ax, "", "")
-    points(petals, labels, title, ax, **naming)
-    tint(theta, ax)
+    points(features, labels, title, ax, **naming)
+    tint(model, ax, levels)
 
 
-def tint(model: Model, ax: Axes) -> Any:
+def tint(model: Model, ax: Axes, levels: Sequence[float] = ()) -> Any:
     """Colour the axes by the class that wins: deeper where the model is sure."""
     extent = (*ax.get_xlim(), *ax.get_ylim())
     features = mesh(extent, 220, 120).reshape(-1, 2)
     p = model(features) if callable(model) else softmax(add_bias(features) @ model)
+    if len(levels):
+        x, y, confidence = np.reshape([*features.T, p.max(axis=1)], (3, 120, 220))
+        lines = ax.contour(x, y, confidence, sorted(levels), colors="#555", linewidths=0.8)
+        ax.clabel(lines, fmt="%g", fontsize=10)
     pixels = to_rgba_array(COLOURS)[p.round(9).argmax(axis=1) % len(COLOURS)]
     pixels[:, 3] = 0.08 + 0.4 * (p.max(axis=1) - 1 / p.shape[1]) / (1 - 1 / p.shape[1])
     pixels[:, 3] = np.round(pixels[:, 3] * 50) / 50  # fewer shades make a smaller file
