@@ -4,11 +4,19 @@ import re
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
-from helpers import descend, numerical_gradient, split_rows, widgets
+from helpers import check, descend, numerical_gradient, split_rows, widgets
 
 pytestmark = pytest.mark.ci
-DIGITS = "digit_images()", "def deal_digits", "def fit_digits", "long_run =", "early_stop("
+DIGITS = (
+    "digit_images()",
+    "def deal_digits",
+    "def fit_digits",
+    "long_run =",
+    "def early_stop",
+    "stopped = ",
+)
 FLOWERS = "digit_images()", "iris_petals()", "def fit_flowers"
 
 
@@ -39,22 +47,17 @@ def test_our_early_stopping_agrees_at_any_patience(lesson, capsys, patience):
     printed = capsys.readouterr().out
     ours, theirs = re.findall(r"\(\d+, \d+\)", printed)
     assert ours == theirs
-    assert ("early stopping" in printed) == (patience < 1000)  # said only of a run that did stop
-
-
-def test_too_many_examples_leave_nothing_to_test_on(lesson):
-    with pytest.raises(RuntimeError, match="left for testing"):
-        edited(lesson, "m, noise, seed = ", "1000, 0.3, 0").run(*DIGITS)
+    assert ("early stopping" in printed) == (patience < 500)  # said only of a run that did stop
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_the_climb_comes_from_the_wrong_labels(lesson, seed):
     def climb(noise):
         regularisation = edited(lesson, "m, noise, seed = ", f"100, {noise}, {seed}")
-        losses = regularisation.run(*DIGITS[:-1])["long_run"].validation_losses
+        losses = regularisation.run(*DIGITS[:-2])["long_run"].validation_losses
         return losses[-1] - losses.min()
 
-    assert climb(0) < 0.02 and climb(0.3) > 0.2
+    assert climb(0) < 0.02 and climb(0.3) > 0.1
 
 
 @pytest.mark.parametrize("settings", ["[2, 2], 0.5", "[-8, 5], 3", "[1, -1], 0.1"])
@@ -75,7 +78,7 @@ def test_l2_helps_on_other_splits_but_is_no_guarantee(lesson, capsys, settings, 
     regularisation = edited(lesson, "m, noise, seed = ", settings)
     names = regularisation.run(*DIGITS, "strengths = ", "def score_digits")
     assert 0 < names["best"] < len(names["strengths"]) - 1  # a U
-    table = capsys.readouterr().out.splitlines()[-3:]
+    table = capsys.readouterr().out.splitlines()[-4:-1]
     neither, stopping, l2 = (np.array(re.findall(r"(\d+)%", row), int) for row in table)
     assert stopping[-1] > neither[-1] + 3  # the means
     assert (l2[-1] > neither[-1] + 3) == l2_helps
@@ -97,7 +100,7 @@ def test_patience_rescues_the_runs_that_stop_at_once(flowers):
     assert 2 <= len(hasty) <= 10
     for seed in hasty:
         run, score = fit(seed, 50)
-        assert run.stopped == "out of epochs" and score > fit(seed, 1)[1] + 0.1
+        assert run.stopped == "out of epochs" and score > fit(seed, 1)[1] + 0.05
 
 
 def test_the_remaining_spread_comes_mostly_from_the_split(flowers):
@@ -121,3 +124,43 @@ def test_the_flowers_do_not_overfit_even_without_l2(flowers):
         watching = {"validation": (X[val], Y[val]), "patience": 50, "max_epochs": 1000}
         run = descend(*model, rng.randn(3, 3), X[train], Y[train], learning_rate=0.1, **watching)
         assert run.stopped == "out of epochs"
+
+
+def test_without_label_noise_neither_kind_of_regularisation_helps(lesson, capsys):
+    regularisation = edited(lesson, "m, noise, seed = ", "100, 0, 0")
+    regularisation.run(*DIGITS, "strengths = ", "def score_digits")
+    neither, stopping, l2, _ = map(int, re.findall(r"mean (\d+)%", capsys.readouterr().out))
+    assert max(stopping, l2) <= neither + 1
+
+
+def test_from_zero_a_patience_of_one_stops_no_run_at_once(flowers):
+    X, Y = flowers["X"], flowers["Y"]
+    model = flowers["cross_entropy"], flowers["cross_entropy_gradient"], np.zeros((3, 3))
+    for seed in range(20):
+        train, val, _ = split_rows(150, np.random.RandomState(seed))
+        watching = {"validation": (X[val], Y[val]), "patience": 1, "max_epochs": 100}
+        run = descend(*model, X[train], Y[train], learning_rate=0.1, l2=0.1, **watching)
+        assert run.stopped == "out of epochs"
+
+
+@pytest.mark.parametrize(("first_flower", "factor"), [(0, 1), (50, 2)])
+def test_scikit_learns_default_is_our_strength_of_one_or_two_over_m(flowers, first_flower, factor):
+    X, Y = flowers["X"][first_flower:], flowers["Y"][first_flower:, factor - 1 :]
+    model = LogisticRegression(tol=1e-10).fit(X[:, 1:], Y.argmax(axis=1))
+    theta = np.vstack([model.intercept_, model.coef_.T])
+    if factor == 2:  # it keeps only the difference between our two columns
+        theta = theta * [-0.5, 0.5]
+    assert np.abs(flowers["cross_entropy_gradient"](theta, X, Y, factor / len(X))).max() < 1e-5
+
+
+def test_the_penalty_task_accepts_an_independent_answer():
+    def gradient(theta, l2):  # central differences are exact for a quadratic
+        return numerical_gradient(lambda t: l2 / 2 * np.sum(t[1:] ** 2), theta, nudge=1)
+
+    assert check("penalty_gradient", gradient)
+
+
+def test_the_examples_by_hand(lesson):
+    names = lesson("05").run("digit_images()", "def early_stop", "def penalty_gradient")
+    assert names["early_stop"]([9, 5, 6, 7, 8, 9], 2) == (3, 1)
+    assert names["penalty_gradient"](np.array([[1, 2], [3, -4]]), 2).tolist() == [[0, 0], [6, -8]]

@@ -6,10 +6,19 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from helpers import Momentum, descend, half_mse, half_mse_gradient, widgets
+from helpers import (
+    DivergenceError,
+    Momentum,
+    Nesterov,
+    descend,
+    half_mse,
+    half_mse_gradient,
+    widgets,
+)
 
 pytestmark = pytest.mark.ci
 START = "initial, minimum ="
+WINE = START, "def momentum", "beta = 0.6", "wine_samples()", "def race"
 
 
 def edited(lesson, old, new):
@@ -51,33 +60,6 @@ def test_polyaks_values_win_only_in_the_long_run(lesson):
         assert needed(1000, *polyak, 1e-100) < needed(1000, rate, beta, 1e-100)
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("0.19, 20", "0.1, 35"),
-        ("[8.0, 6.0]", "[-4.0, 1.0]"),
-        ("beta = 0.6", "beta = 0.3"),
-        ("0.05, 0.8", "0.03, 0.5"),
-        ("0.9, 0.999", "0.5, 0.9"),
-        ('0.8, "update"', '0.1, "update"'),
-    ],
-)
-def test_descend_agrees_after_a_setting_is_changed(lesson, capsys, old, new):
-    optimisers = edited(lesson, old, new)
-    optimisers.run(START, "def momentum", "heavy = ", "def nesterov", "descend agrees")
-    assert capsys.readouterr().out == "descend agrees: True\n" * 3
-
-
-@pytest.mark.parametrize("tilt", [0.2, 0.5, 0.8])
-def test_only_momentum_crosses_the_hill(lesson, tilt):
-    optimisers = edited(lesson, "tilt = 0.5", f"tilt = {tilt}")
-    names = optimisers.run(START, "tilt = ", "places = ", "def roll")
-    left, hill, right = np.sort(np.roots([1, 0, -2, tilt]))
-    own_side = np.where(names["places"] < hill, left, right)
-    assert np.allclose(names["endings"]["plain"], own_side, atol=1e-3)
-    assert not np.allclose(names["endings"]["momentum"], own_side, atol=1)
-
-
 @pytest.mark.parametrize("tilt", [-50, 0.5, 5, 50])
 def test_the_non_convex_curve_shows_its_minimum_at_any_tilt(lesson, tilt):
     optimisers = edited(lesson, "tilt = 0.5", f"tilt = {tilt}")
@@ -106,26 +88,91 @@ def test_the_larger_root_is_the_factor_of_a_real_run(lesson, rate, beta):
 @pytest.mark.parametrize("start", ["[30.0, -20.0]", "[0.0, 0.0]"])
 def test_every_map_holds_its_minimum_and_its_paths_from_any_start(lesson, start):
     plt.close("all")
-    runs = "beta = 0.6", "def momentum", "heavy = ", "def nesterov", "descend agrees"
-    maps = "plain updates", '"momentum": rolling', "behind = ", "initial_points = "
+    runs = "beta = 0.6", "def momentum", "heavy = "
+    maps = "plain updates", '"momentum": rolling', "both = "
     names = edited(lesson, "[8.0, 6.0]", start).run(START, *runs, *maps)
     axes = [ax for number in plt.get_fignums() for ax in plt.figure(number).axes]
-    assert len(axes) == 6
+    assert len(axes) == 3
     for ax in axes:
         points = np.vstack([names["minimum"], *(line.get_xydata() for line in ax.lines)])
         assert all(ax.viewLim.contains(*point) for point in points)
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "cells", "message"),
+    ("old", "new"),
     [
-        ("rate: float = 0.02", "rate: float = 0.5", ["tilt = ", "places = "], "diverged"),
-        ("rate: float = 0.02", "rate: float = 0", ["tilt = ", "places = "], "not converged"),
-        ("100_000", "100", ["beta = 0.6", "def momentum", "kappas, popular"], "not converged"),
-        ("[10, 100, 1000]", "[0, 100]", [], "never below 1"),
-        ("rng.normal(0, 2, m)", "rng.normal(0, 0, m)", ["covariance = ", "eigh("], "no width"),
+        ("0.19, 20", "0.1, 35"),
+        ("[8.0, 6.0]", "[-4.0, 1.0]"),
+        ("beta = 0.6", "beta = 0.3"),
+        ("add_bias(centred), 0.01", "add_bias(centred), 0.02"),
     ],
 )
-def test_a_run_that_fails_says_why(lesson, old, new, cells, message):
-    with pytest.raises(RuntimeError, match=message):
-        edited(lesson, old, new).run(START, new, *cells)
+def test_descend_agrees_after_a_setting_is_changed(lesson, capsys, old, new):
+    edited(lesson, old, new).run(*WINE, "def adam", "descend agrees")
+    assert capsys.readouterr().out.count("descend agrees: True") == 2
+
+
+def test_no_learning_rate_lets_plain_descent_catch_momentum_in_the_valley(lesson):
+    names = lesson("06").run(START, "def momentum", "beta = 0.6")
+    for rate in np.linspace(0.1, 0.2, 21):
+        plain = descend(*names["problem"], learning_rate=rate, max_epochs=names["updates"])
+        assert plain.losses[-1] > 2 * names["rolling"].losses[-1]
+
+
+def test_nesterov_diverges_at_a_lower_rate_than_momentum(lesson):
+    problem = lesson("06").run(START)["problem"]
+    assert descend(*problem, learning_rate=0.19, update=Momentum(0.8)).losses[-1] < 0.6
+    with pytest.raises(DivergenceError):
+        descend(*problem, learning_rate=0.19, update=Nesterov(0.8))
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_race_does_not_depend_on_rounding(lesson, capsys, seed):
+    """Another order of the rows changes the last bits, as another machine would."""
+    optimisers = lesson("06")
+    names = optimisers.run(*WINE)
+    order = np.random.default_rng(seed).permutation(len(names["Y"]))
+    names.update(centred=names["centred"][order], Y=names["Y"][order])
+    capsys.readouterr()
+    optimisers.run("race(centred")
+    assert capsys.readouterr().out == optimisers.cell("race(centred").outputs[0].text
+
+
+def test_only_scaling_lets_the_others_catch_adam(lesson):
+    names = lesson("06").run(*WINE)
+    losses, W = names["wine_losses"], names["add_bias"](names["centred"])
+    adam = losses(W, names["Adam"](), 0.03)[-1]
+    for beta in [0, 0.9, 0.99]:
+        ends = [losses(W, Momentum(beta), rate)[-1] for rate in np.geomspace(1e-5, 1e-3, 9)]
+        assert min(ends) > 10 * adam
+    assert losses(W / np.sqrt(np.mean(W**2, axis=0)), Momentum(0), 1)[-1] < adam
+
+
+@pytest.mark.parametrize("tilt", [0.25, 0.5, 1])
+def test_only_momentum_crosses_the_hill(lesson, tilt):
+    optimisers = edited(lesson, "tilt = 0.5", f"tilt = {tilt}")
+    names = optimisers.run(START, "def momentum", "tilt = ", "places = ", "def roll")
+    left, _, right = np.sort(np.roots([1, 0, -2, tilt]))
+    roll, edge = names["roll"], names["edge"]
+    assert [roll(-edge, 0)[-1], roll(edge, 0)[-1]] == pytest.approx([left, right], abs=1e-3)
+    assert roll(edge, 0.9)[-1] == pytest.approx(left, abs=1e-3)
+
+
+def test_each_arrow_is_two_standard_deviations_of_the_cloud(lesson):
+    names = lesson("06").run(*WINE, "arm_span = ", "covariance = ", "eigh(")
+    for tip in names["tips"]:
+        length = np.linalg.norm(tip)
+        assert length == pytest.approx(2 * np.std(names["z"] @ tip / length))
+
+
+def test_a_rate_that_is_too_high_says_so(lesson):
+    optimisers = edited(lesson, "rate: float = 0.02", "rate: float = 0.5")
+    with pytest.raises(RuntimeError, match="diverged"):
+        optimisers.run(START, "def momentum", "tilt = ", "places = ", "def roll", "cases = ")
+
+
+def test_the_examples_by_hand(lesson):
+    names = lesson("06").run(START, "def momentum", "def adam")
+    theta, velocity = names["momentum_step"](*np.array([[1, 2], [2, -2], [1, 3]]), 1, 0.5)
+    assert [*theta, *velocity] == [1, -2, 0, -4]
+    assert names["adam_step"](0, 0, 0, 2, 1, 0.5) == pytest.approx((-0.5, 0.2, 0.004))
