@@ -32,7 +32,7 @@ from helpers.models import (
 )
 from helpers.plots.classes import tint
 from helpers.plots.explorer import Drawing, Explorer, backdrop
-from helpers.plots.maps import Window, trail, window_around
+from helpers.plots.maps import Window, span_around, trail, window_around
 from helpers.plots.marks import line
 from helpers.plots.style import COLOURS, labelled, line_styles, log_scale
 from helpers.run import Run
@@ -47,15 +47,16 @@ def hops(
     name: str = "θ",
 ) -> Explorer:
     """Change the rate, and watch eight updates on any loss of one parameter."""
+    runs = {r: _run_without_data(loss, start, learning_rate=r, max_epochs=8) for r in rates}
+    # The picture holds the start, and every place that a run visits without climbing above it.
+    visited = np.concatenate([run.path[run.losses <= run.losses[0]] for run in runs.values()])
     figure, (ax,) = backdrop(1)
-    plots.hops(loss, [], span, name, ax=ax)
+    plots.hops(loss, [], span_around(span, visited), name, ax=ax)
 
     def draw(rate: float) -> Drawing:
-        run = _run_without_data(loss, start, learning_rate=rate, max_epochs=8)
-        first, last = run.losses[0], run.losses[-1]
-        caption = _("learning rate {:g}: the loss goes from {:.2f} to {:.2f}").format(
-            rate, first, last
-        )
+        run = runs[rate]
+        words = _("learning rate {:g}: the loss goes from {:.2f} to {:.2f}")
+        caption = words.format(rate, run.losses[0], run.losses[-1])
         return caption, trail(ax, "plain", np.column_stack([run.path, run.losses]))
 
     return Explorer(figure, draw, rate=_choice(_("learning rate"), rates, rates[0]))
@@ -72,7 +73,7 @@ def line_by_hand(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Expl
     figure, (left, right) = backdrop(2)
     plots.fit(x, y, ax=left)
     left.margins(y=0.5)
-    plots.contours(add_bias(x), y, window=(low[0], high[0], low[1], high[1]), ax=right)
+    plots.contours(add_bias(x), y, window=(low[0], high[0], low[1], high[1]), ax=right, log=True)
 
     def draw(intercept: float, slope: float) -> Drawing:
         predictions = intercept + slope * x
@@ -95,9 +96,8 @@ def learning_rate(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Exp
     start, limit = np.zeros(2), stable_rate(add_bias(x))
     overshoot = -limit * half_mse_gradient(start, add_bias(x), y)
     figure, (left, right) = backdrop(2)
-    plots.contours(
-        add_bias(x), y, window=window_around(np.array([start, best, overshoot])), ax=left
-    )
+    window = window_around(start, best, overshoot)
+    plots.contours(add_bias(x), y, window=window, ax=left, log=True)
     _loss_axes(right, _("loss"), 60, half_mse(best, add_bias(x), y) / 2, 50 * np.mean(y**2))
 
     def draw(rate: float, scaled: bool) -> Drawing:
@@ -111,9 +111,8 @@ def learning_rate(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Exp
 
     near = [float(f"{share * limit:.3g}") for share in (0.05, 0.2, 0.5, 0.7, 0.9, 0.99, 1.01, 1.1)]
     rates = _choice(_("learning rate"), sorted({*near, 0.5, 1, 1.5, 1.9, 2.1}), near[4])
-    return Explorer(
-        figure, draw, rate=rates, scaled=Checkbox(False, description=_("standardise x"))
-    )
+    scaled = Checkbox(False, description=_("standardise x"))
+    return Explorer(figure, draw, rate=rates, scaled=scaled)
 
 
 def batches(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Explorer:
@@ -160,6 +159,8 @@ def momentum(
 ) -> Explorer:
     """Change momentum's rate and β, for 60 updates on any loss of two parameters."""
     figure, (left, right) = backdrop(2)
+    across, down = np.asarray(start)
+    window = (*span_around(window[:2], across), *span_around(window[2:], down))
     plots.landscape(loss, window, ax=left)
     runs = [
         _run_without_data(loss, start, learning_rate=r, update=Momentum(0.7), max_epochs=200)
@@ -242,9 +243,8 @@ def degree(x: Array, y: Array, fit: Callable[[int], Callable], error: Callable) 
         curve = fit(degree)
         own = np.mean((curve(x) - y) ** 2)
         caption = _("degree {}: training error {:.3f}, test error {:.3f}")
-        return caption.format(degree, own, error(curve)), ax.plot(
-            grid, curve(grid), color=COLOURS[0]
-        )
+        drawn = ax.plot(grid, curve(grid), color=COLOURS[0])
+        return caption.format(degree, own, error(curve)), drawn
 
     slider = IntSlider(1, min=1, max=min(len(x) - 1, 15), description=_("degree"))
     return Explorer(figure, draw, degree=slider)

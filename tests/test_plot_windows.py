@@ -49,7 +49,41 @@ def test_a_map_does_not_follow_a_path_to_infinity():
 
 def test_hops_widen_their_span_to_hold_the_path():
     plots.hops(np.square, [1, -3, 9], span=(-2, 2))
-    assert plt.gca().get_xlim() == (-3, 9) and plt.gca().get_ylim()[1] > 81
+    assert plt.gca().get_xlim() == pytest.approx((-3.08, 9.08)) and plt.gca().get_ylim()[1] > 81
+
+
+def test_a_tangent_touches_the_curve_at_the_first_value():
+    plots.hops(np.square, [3, 1], span=(-4, 4), tangent=True)
+    assert np.polyfit(*plt.gca().lines[1].get_data(), 1) == pytest.approx([6, -9])
+    (label,) = plt.gca().get_legend().texts
+    assert label.get_text() == "tangent: the derivative is 6"
+
+
+def test_the_map_of_a_surface_has_contours_on_the_floor_of_its_valley():
+    plots.surface(X, y)
+    rings = plt.gca().collections[0]
+    assert rings.levels[:5].tolist() == [1, 2, 5, 10, 20]
+    heights = [half_mse(point, X, y) for point in rings.get_paths()[1].vertices]
+    assert heights == pytest.approx([2] * len(heights), rel=0.01)
+
+
+def test_a_close_up_shows_every_path_twice_and_magnifies_their_ends():
+    best, rng = np.polyfit(x, y, 1)[::-1], np.random.default_rng(0)
+    paths = {
+        name: np.vstack([[30, 20], best + noise * rng.normal(size=(9, 2))])
+        for name, noise in {"full batch": 0, "stochastic": 0.1}.items()
+    }
+    plots.close_up(X, y, paths)
+    whole, near = plt.gcf().axes
+    for ax in (whole, near):
+        for number, path in enumerate(paths.values()):
+            assert ax.lines[number].get_xydata() == pytest.approx(path)
+    left, right, bottom, top = near.axis()
+    ends = paths["stochastic"][5:]
+    assert np.all(([left, bottom] < ends) & (ends < [right, top])) and right - left < 1
+    box = whole.lines[-1].get_xydata()
+    assert [*box.min(axis=0), *box.max(axis=0)] == pytest.approx([left, bottom, right, top])
+    assert whole.get_xlim()[1] > 30
 
 
 @pytest.mark.parametrize(("feature", "target"), [(x, y), (x / 100, 50 * y + 900), (x, 0 * y)])

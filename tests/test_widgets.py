@@ -83,6 +83,23 @@ def test_the_caption_is_text_beside_the_controls_and_only_a_still_draws_it():
     assert explorer._repr_mimebundle_()[0]["image/png"] != still
 
 
+@pytest.mark.parametrize("start", [4, -9, 0.2])
+def test_hops_hold_the_start_and_every_run_that_does_not_climb(start):
+    explorer = widgets.hops(lambda t: (t - 1) ** 2, start, (-0.3, 3), [0.1, 0.9, 1.5])
+    left, right, bottom, top = explorer.canvas.figure.axes[0].axis()
+    for rate in (0.1, 0.9):
+        points = explorer.draw(rate)[1][0].get_xydata()
+        assert points[0, 0] == start
+        assert np.all(([left, bottom] < points) & (points < [right, top]))
+    assert right - left < 25  # the window does not follow the run that diverges
+
+
+def test_momentum_widens_its_window_to_hold_the_start():
+    explorer = widgets.momentum(lambda t: t @ t, [7, -5], (-3, 3, -3, 3), [0.1])
+    left, right, bottom, top = explorer.canvas.figure.axes[0].axis()
+    assert (left, top) == (-3, 3) and right > 7 and bottom < -5
+
+
 def test_the_line_and_its_point_follow_the_sliders():
     x, y = sorted_points()
     caption, (_, line, point) = widgets.line_by_hand().draw(intercept=2, slope=1)

@@ -7,13 +7,14 @@ from helpers.plots.classes import confusion, digits, points, regions, short_labe
 from helpers.plots.diagrams import graph, network, shapes
 from helpers.plots.frames import columns
 from helpers.plots.lines import bundle, cloud, fit
-from helpers.plots.maps import arrows, contours, hops, landscape, surface, window_around
+from helpers.plots.maps import arrows, close_up, contours, hops, landscape, surface, window_around
 from helpers.plots.series import curves, histograms, losses, validation
 from helpers.plots.style import panels
 
 __all__ = [
     "arrows",
     "bundle",
+    "close_up",
     "cloud",
     "columns",
     "confusion",

@@ -24,7 +24,7 @@ def fit(
 ) -> None:
     """The points, with a line for each `label: (intercept, slope)` or `label: function`."""
     ax = labelled(ax, "x", "y", title)
-    ax.scatter(x, y, color="black", s=22, zorder=3)
+    ax.scatter(x, y, color="black", s=22 if len(x) <= 200 else 4, zorder=3)
     for model, style in zip((lines or {}).values(), line_styles(lines or {})):
         if callable(model):
             _keep_to(ax, y)

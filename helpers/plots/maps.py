@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patches import ConnectionPatch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from helpers._checks import Array, line_shapes
 from helpers._course import _
+from helpers.models import numerical_gradient
 from helpers.plots.marks import line, note
 from helpers.plots.style import COLOURS, labelled, legend, line_styles, new_figure, text
 
@@ -25,14 +27,23 @@ def hops(
     name: str = "θ",
     title: str = "",
     ax: Axes | None = None,
+    tangent: bool = False,
 ) -> None:
-    """A loss of one parameter, with the values in `path` joined in order. `span` widens to them."""
+    """A loss of one parameter, with the values in `path` joined in order. `span` widens to them.
+
+    With `tangent`, the tangent at the first value is drawn too.
+    """
     ax = labelled(ax, name, _("loss"), title)
     values = np.ravel(path)
-    shown = np.append(span, values[np.abs(values) < FAR])
-    grid = np.linspace(shown.min(), shown.max(), 200)
+    grid = np.linspace(*span_around(span, values), 200)
     line(ax, grid, [loss(value) for value in grid], color="grey")
     ax.set(xlim=grid[[0, -1]], ylim=ax.get_ylim())
+    if tangent:
+        first, ends = values[0], np.ptp(grid) * np.array([-0.2, 0.2])
+        derivative = float(numerical_gradient(loss, first))
+        label = _("tangent: the derivative is {:.4g}").format(derivative)
+        line(ax, first + ends, loss(first) + derivative * ends, color=COLOURS[2], label=label)
+        ax.legend(loc="upper center")
     if len(values):
         trail(ax, _("plain"), np.column_stack([values, [loss(value) for value in values]]))
 
@@ -63,25 +74,48 @@ def contours(
     title: str = "",
     ax: Axes | None = None,
     equal: bool = False,
+    log: bool = False,
 ) -> None:
     """A map of `half_mse` with a star at its lowest point, and each `label: path` on it.
 
     The window holds them all, unless you give one. With `equal`, both axes have the same scale,
-    so that angles are true.
+    so that angles are true. With `log`, the contours are at 1, 2, 5, 10, 20 and so on, and not at
+    equal steps, so that the floor of a valley has some too.
     """
     _start, X, y = line_shapes(np.zeros(2), X, y)
     best = np.linalg.lstsq(X, y)[0]
     window = window or window_around(best, *(paths or {}).values(), shape=1.5 if equal else None)
     ax = labelled(ax, _("intercept θ₀"), _("slope θ₁"), title)
-    _map(ax, window, *_line_heights(X, y, window), best, paths)
+    _map(ax, window, *_line_heights(X, y, window), best, paths, log)
     ax.set_aspect("equal" if equal else "auto")
+
+
+def close_up(X: Array, y: Array, paths: Mapping[str, Array]) -> None:
+    """All the paths on one map of `half_mse`, beside a close view of their second halves."""
+    best = np.linalg.lstsq(X, y)[0]
+    whole = window_around(best, *paths.values(), shape=1.15)
+    near = window_around(best, *(path[len(path) // 2 :] for path in paths.values()), shape=1.15)
+    figure = new_figure(height=4.6)
+    left, right = figure.subplots(1, 2)
+    contours(X, y, window=whole, title=_("the whole way"), ax=left, equal=True, log=True)
+    contours(X, y, window=near, title=_("close to the minimum"), ax=right, equal=True)
+    for number, (path, style) in enumerate(zip(paths.values(), line_styles(paths))):
+        style |= {"linestyle": "-", "marker": ".", "zorder": 3.9 - number / 10}  # the first on top
+        line(left, *path.T, linewidth=1.5, **style)
+        line(right, *path.T, linewidth=2 / (1 + number), **style)
+    left.legend(loc="lower right")
+    left.plot(np.take(near, [0, 1, 1, 0, 0]), np.take(near, [2, 2, 3, 3, 2]), "k", linewidth=1)
+    right.spines[:].set_visible(True)
+    for height, corner in [(near[2], (0, 0)), (near[3], (0, 1))]:  # join the box to its close view
+        ends = (near[1], height), corner, left.transData, right.transAxes
+        figure.add_artist(ConnectionPatch(*ends, color="grey", linestyle=":", in_layout=False))
 
 
 def surface(X: Array, y: Array, window: Window | None = None) -> None:
     """`half_mse` as a landscape, beside its map. The window is around the minimum, unless given."""
     best = np.linalg.lstsq(X, y)[0]
     reach = (np.linalg.norm(y) + 1) / (np.linalg.norm(X, axis=0) + 1)  # moves the line by about y
-    window = window or window_around(best - reach, best + reach)
+    window = window or window_around(best - reach / 2, best + reach / 2)
     figure = new_figure(height=4)
     ax = figure.add_subplot(1, 2, 1, projection="3d")
     grid, heights = _line_heights(X, y, window)
@@ -90,7 +124,7 @@ def surface(X: Array, y: Array, window: Window | None = None) -> None:
     ax.xaxis.labelpad = ax.zaxis.labelpad = 10
     ax.locator_params(nbins=4)
     ax.view_init(elev=28, azim=-12)
-    contours(X, y, window=window, ax=figure.add_subplot(1, 2, 2))
+    contours(X, y, window=window, ax=figure.add_subplot(1, 2, 2), log=True)
 
 
 def arrows(
@@ -112,6 +146,12 @@ def trail(ax: Axes, label: str, points: Array, **style: Any) -> list:
     return [*path, ax.scatter(x[0], y[0], color=style["color"], s=60, zorder=3)]
 
 
+def span_around(span: tuple[float, float], values: ArrayLike) -> tuple[float, float]:
+    """`span`, widened where that is needed to hold these values with a margin."""
+    shown, margin = np.extract(np.abs(values) < FAR, values), np.ptp(span) / 50
+    return min([span[0], *(shown - margin)]), max([span[1], *(shown + margin)])
+
+
 def window_around(*places: ArrayLike, shape: float | None = None) -> Window:
     """A window that holds these points and paths, with a margin. `shape` is its width ÷ height."""
     points = np.vstack(places)
@@ -129,11 +169,22 @@ def mesh(window: Window, across: int, down: int) -> Array:
     return np.dstack(np.meshgrid(np.linspace(*window[:2], across), np.linspace(*window[2:], down)))
 
 
-def _map(ax: Axes, window: Window, grid: Array, heights: Array, best: Any, paths: Paths) -> None:
-    # Equal steps in height, as on a hiker's map. The highest corners are left blank.
-    low, high = np.nanquantile(heights, [0, 0.8]).round(9)
-    levels = np.array(MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low, high))
-    levels = levels[levels > low + np.ptp(levels) / 100]
+def _map(
+    ax: Axes,
+    window: Window,
+    grid: Array,
+    heights: Array,
+    best: Any,
+    paths: Paths,
+    log: bool = False,
+) -> None:
+    low, high = np.nanquantile(heights, [0, 0.8]).round(9)  # the highest corners are left blank
+    if log:
+        levels = np.outer(10.0 ** np.arange(-20, 20), [1, 2, 5]).ravel()
+        levels = levels[(max(low, high / 1000) < levels) & (levels <= 2.5 * high)]
+    else:
+        levels = np.array(MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low, high))
+        levels = levels[levels > low + np.ptp(levels) / 100]
     rings = ax.contour(grid[..., 0], grid[..., 1], heights, levels, colors="#AAA", linewidths=1)
     ax.clabel(rings, levels[::2], fmt="%g", fontsize=9, colors="#555")
     for (label, path), style in zip((paths or {}).items(), line_styles(paths or {})):

@@ -120,7 +120,7 @@ def marked_points(ax):
         ("02", "sorted_points(20)", "sorted_points(10)", ""),
         ("02", "[1.0, 1.0]", "[-30, 50]", ""),
         ("02", "toy_rates = 4", "toy_rates = 8", "plots.hops"),
-        ("03", "np.zeros(2), 0.1", "np.array([40, -30]), 0.1", "minimum = np"),
+        ("03", "np.zeros(2), 0.1", "np.array([40, -30]), 0.1", "close_up"),
     ],
 )
 def test_every_window_holds_what_is_drawn_in_it(run, name, old, new, until):

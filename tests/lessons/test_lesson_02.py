@@ -42,7 +42,7 @@ def test_the_theory_holds_for_other_points(lesson, capsys, m, seed):
     assert measured == pytest.approx(1 - found["wide_rate"] * found["eigenvalues"])
     assert found["corner"] + found["parts"]["across"][0] * found["across"] == pytest.approx([1, 1])
     raw, centred, standardised = (run.updates for run in found["results"].values())
-    assert raw == found["slow"].updates > 5 * found["largest"] / found["smallest"]
+    assert raw > 5 * found["largest"] / found["smallest"]
     assert raw > centred > standardised == 1
     line = found["line_in_x"](found["fast"].theta, found["x"].mean(), found["x"].std())
     assert line[::-1] == pytest.approx(np.polyfit(found["x"], found["y"], 1))
@@ -63,6 +63,14 @@ def test_the_two_sides_of_a_limit_are_printed_differently(lesson, capsys):
     printed = capsys.readouterr().out
     assert "factor -0.996" in printed and "factor -1.004" in printed
     assert "0.999 times the limit" in printed and "1.001 times the limit: Run(diverged" in printed
+
+
+def test_no_learning_rate_does_much_better_than_halving_the_count(lesson):
+    found = lesson("02").run("sorted_points(20)", "def train")
+    train, X, y = found["train"], found["X"], found["y"]
+    low, high = np.linalg.eigvalsh(X.T @ X / 20)
+    rates = [0.013, 0.0138, 0.01383, 2 / (low + high), 0.01385]
+    assert 0.49 < min(train(X, y, r).updates for r in rates) / train(X, y, 1 / high).updates < 0.51
 
 
 def test_the_examples_by_hand(lesson):

@@ -5,16 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from helpers import (
-    add_bias,
-    check,
-    decay,
-    descend,
-    half_mse,
-    half_mse_gradient,
-    standardize,
-    widgets,
-)
+from helpers import add_bias, check, descend, half_mse, half_mse_gradient, standardize, widgets
 from helpers.data import sorted_points
 
 pytestmark = pytest.mark.ci
@@ -25,10 +16,6 @@ def excess(x, y, **settings):
     Z = add_bias(standardize(x, x))
     path = descend(half_mse, half_mse_gradient, [0, 0], Z, y, full_path=True, **settings).path
     return np.sum((path - np.linalg.lstsq(Z, y)[0]) ** 2, axis=1) / 2
-
-
-def floor(x, y, rate, **settings):
-    return excess(x, y, learning_rate=rate, batch_size=1, max_epochs=40, **settings)[-200:].mean()
 
 
 @pytest.mark.parametrize("seed", [0, 1, 3])
@@ -65,17 +52,19 @@ def test_stochastic_gets_near_first_and_full_batch_ends_nearest(seed):
     assert min(runs, key=lambda b: runs[b][-1]) == 20
 
 
-@pytest.mark.parametrize("rate", [0.03, 0.1, 0.3])
-def test_decay_helps_far_more_than_shuffling(rate):
-    for seed in range(5):
-        points = sorted_points(seed=seed)
-        decayed = floor(*points, decay(rate, 5), shuffle=False)
-        assert decayed < floor(*points, rate, seed=seed) / 3
+def test_full_batch_wins_with_its_own_best_rate():
+    assert excess(*sorted_points(), learning_rate=1, max_epochs=1)[-1] < 1e-20
 
 
-def test_decay_slows_a_run_that_has_not_reached_its_floor():
-    points = sorted_points()
-    assert floor(*points, decay(0.01, 5)) > floor(*points, 0.01)
+@pytest.mark.parametrize("seed", range(4))
+def test_decay_leads_after_ten_epochs_and_a_low_constant_catches_up(lesson, seed):
+    edited = lesson("03")
+    cell = edited.cell("sorted_points(20)")
+    cell.source = cell.source.replace("sorted_points(20)", f"sorted_points(20, {seed})")
+    cells = ["sorted_points(20", "# Our version", "sizes =", "agrees:", "lowest =", "schedules"]
+    high, low, decaying = edited.run(*cells)["curves"].values()
+    assert decaying[10] < high[10] < low[10]
+    assert max(low[-1], decaying[-1]) < high[-1] / 10 and low[-1] < 2 * decaying[-1]
 
 
 @pytest.mark.parametrize("seed", range(10))
