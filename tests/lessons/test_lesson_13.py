@@ -119,14 +119,14 @@ def test_every_position_of_the_explorer(lesson):
     cells = "import numpy", "def toy(", "def toy_slope(", "heights =", "toy_mu, toy_L ="
     names = lesson("13").run(*cells, "one_update")
     broken, frame = set(), names["frames"][0]
-    for theta, share in product(names["thetas"], names["ratios"]):
+    for theta, share in product(*names["choices"].values()):
         _, (left, right) = names["one_update"](theta, share)
         new, height = left["after"]
         if height > names["parabola"](new, theta, share * names["toy_L"]):
             broken.add((theta, share))
         assert share < 1 or right["parabola − loss"][1].min() > -ROUNDING
         assert frame["xlim"][0] < new < frame["xlim"][1] and height < frame["ylim"][1]
-    positions = names["ratios"]
+    positions = names["choices"]["c_over_L"]
     assert max(share for _, share in broken) < 1
     assert {share for theta, share in broken if theta == 0} == {s for s in positions if s < 1}
     assert {share for theta, share in broken if theta == 6} == {positions[0]}
