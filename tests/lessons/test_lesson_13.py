@@ -9,7 +9,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
-from helpers import add_bias, check, numerical_gradient
+from helpers import DivergenceError, add_bias, check, numerical_gradient
 
 pytestmark = pytest.mark.ci
 ROUNDING = 1e-11
@@ -147,6 +147,10 @@ def test_the_label_follows_the_learning_rate(lesson):
     cells = "import numpy", "def toy(", "iris_flowers()", "def loss(", "def hessian("
     names = course.run(*cells, "def smoothness(", "def promised_fall(", "run_rate")
     assert names["right"].get_xlabel() == "updates at learning rate 30/L"
+    cell.source = cell.source.replace("30 / L", "1000 / L")
+    with pytest.raises(DivergenceError):
+        course.run("run_rate = ")
+    assert not course.run("multiples = ")["right"].lines  # the earlier run is not drawn as this one
 
 
 def test_with_no_penalty_nothing_is_promised_and_the_runs_say_that_they_are_unfinished(
