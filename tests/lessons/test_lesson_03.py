@@ -5,7 +5,16 @@ import re
 import numpy as np
 import pytest
 
-from helpers import add_bias, check, descend, half_mse, half_mse_gradient, standardize, widgets
+from helpers import (
+    add_bias,
+    check,
+    descend,
+    half_mse,
+    half_mse_gradient,
+    stable_rate,
+    standardize,
+    widgets,
+)
 from helpers.data import sorted_points
 
 pytestmark = pytest.mark.ci
@@ -101,11 +110,12 @@ def test_the_trajectory_may_be_written_example_by_example():
     assert check("trajectory", by_examples).passed
 
 
-def test_a_rate_that_cannot_reach_the_goal_ends_soon(lesson):
-    race = lesson("03")
-    race.names |= {"half_mse": half_mse, "half_mse_gradient": half_mse_gradient, "np": np}
-    race.names |= {"descend": descend, "Array": np.ndarray, "goal": -1}
-    race.names |= {"big_X": np.eye(40), "big_y": np.ones(40)}
-    run = race.run("def race")["race"]
-    assert run(1, 0.002, max_updates=200).updates == 200
-    assert run(40, 0.002).epochs == 300
+@pytest.mark.parametrize(("shared", "rate", "epochs"), [(1, "0.9 * big_limit", 86), (0, "1", 2)])
+def test_full_batch_needs_few_epochs_only_without_correlation(lesson, shared, rate, epochs):
+    edited = lesson("03")
+    for old, new in [("shared = 1", f"shared = {shared}"), ("0.9 * big_limit", rate)]:
+        edited.cell(old).source = edited.cell(old).source.replace(old, new)
+    edited.names["stable_rate"], edited.names["descend"] = stable_rate, descend
+    found = edited.run("sorted_points(20", "big_m, n_features", "def reached", "perf_counter")
+    assert [run.stopped for run in found["results"].values()] == 3 * ["converged"]
+    assert [run.epochs for run in found["results"].values()] == [epochs, 1, 1]

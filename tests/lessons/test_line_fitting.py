@@ -57,11 +57,12 @@ def test_the_table_compares_the_three_methods(tutorial, capsys, seed, sgd_gets_n
     change(tutorial, "RandomState(0).randint", f"RandomState({seed}).randint")
     change(tutorial, "RandomState(0).randn(2)", f"RandomState({seed}).randn(2)")
     found = tutorial.run()
-    bgd, sgd, mbgd = zip(*(row.split()[-3:] for row in capsys.readouterr().out.splitlines()[-6:]))
+    bgd, sgd, mbgd = zip(*(row.split()[:3] for row in capsys.readouterr().out.splitlines()[-7:]))
     for column, size in [(bgd, 20), (sgd, 1), (mbgd, 5)]:
-        theta = after_epochs(found["X"], found["y"], size, 0.001, found["random_initial"], 20_000)
-        assert column[:2] == (str(size), str(20_000 * 20 // size))
-        assert column[3:5] == tuple(f"{value:.3f}" for value in theta)
-    assert int(mbgd[2]) < int(bgd[2])
-    assert int(sgd[2]) < int(mbgd[2]) if sgd_gets_near else sgd[2] == "never"
-    assert float(bgd[-1]) < float(mbgd[-1]) < float(sgd[-1])
+        epochs = int(column[2])
+        theta = after_epochs(found["X"], found["y"], size, 0.001, found["random_initial"], epochs)
+        assert (column[0], column[3]) == (str(size), str(epochs * 20 // size))
+        assert column[4:6] == tuple(f"{value:.3f}" for value in theta)
+    assert int(mbgd[1]) < int(bgd[1])
+    assert int(sgd[1]) < int(mbgd[1]) if sgd_gets_near else sgd[1] == "never"
+    assert found["costs"][-1] < float(bgd[-1]) < float(mbgd[-1]) < float(sgd[-1])
