@@ -1,4 +1,4 @@
-"""Reading and saving a table. This decides how a file is cut into cells, never what one means."""
+"""Reading and saving a table, and converting its cells strictly."""
 
 import csv
 import re
@@ -6,16 +6,17 @@ import warnings
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from io import StringIO
-from itertools import count, islice
+from itertools import accumulate, count, islice
 from pathlib import Path
-from statistics import mode
+from statistics import mode, multimode
 from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
+from pandas.errors import ParserWarning
 
 from helpers._course import _
 from helpers._spreadsheet import as_text
@@ -23,6 +24,11 @@ from helpers._spreadsheet import as_text
 MOST_MEGABYTES, MOST_ROWS = 200, 250_000
 TOP = 100  # how many lines are searched for the separator and the column names
 AS_WRITTEN = {"dtype": object, "keep_default_na": False, "converters": None, "parse_dates": False}
+AS_WRITTEN |= {"decimal": ".", "thousands": None}
+NUMBER = re.compile(  # such as 1.5e3 or 1,250.5; the course writes 15% as 15e-2
+    r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[1-9]\d{0,2}(,\d{3})+(\.\d*)?(e-2)?)"
+)
+DECIMAL_COMMA = re.compile(r"\d,(?!\d{3}\b)\d|(\b0|\d{4}|\.\d{3}),\d")  # 9,5 or 0,125, not 1,250
 
 Options = dict[str, Any]
 Reader = Callable[..., pd.DataFrame]  # pandas' options -> the file, read with them
@@ -47,16 +53,14 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
             'A Windows path needs an r before it: r"C:\\data\\mine.csv".'
         )
         raise TableError(message.format(path=str(path), here=Path.cwd()))
-    too_large = _("{path} is too large: the limits are {rows:,} rows and {size} MB.")
-    too_large = too_large.format(path=path, rows=MOST_ROWS, size=MOST_MEGABYTES)
-    if path.stat().st_size > MOST_MEGABYTES * 1e6:
-        raise TableError(too_large)
-
+    _refuse_too_large(megabytes=path.stat().st_size / 1e6)
+    if options.get("thousands") in (".", ","):
+        options.setdefault("decimal", "," if options["thousands"] == "." else ".")
     read = _read_workbook if path.suffix.lower() in (".xlsx", ".xlsm") else _read_text
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("error", "Length of header")  # pandas would drop those cells
-            table = read(path, {"nrows": MOST_ROWS + 1} | options)
+            table = read(path, dict(options))
     except TableError:
         raise
     except UnicodeError:
@@ -66,21 +70,12 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
             'or encoding="utf-16".'
         )
         raise TableError(message.format(path=path)) from None
-    except (pd.errors.ParserError, pd.errors.ParserWarning, csv.Error) as error:
-        message = _(
-            "The rows of {path} do not fit its column names. Every column needs a name, and a "
-            "cell that holds the separator needs quotes around it. If the file is misread, give "
-            'options such as sep=";" or skiprows=1. pandas says: {error}'
-        )
-        raise TableError(message.format(path=path, error=error)) from None
-    except (TypeError, ValueError, LookupError, BadZipFile) as error:
+    except (TypeError, ValueError, LookupError, BadZipFile, csv.Error, ParserWarning) as error:
         message = _("{path} cannot be read with the options {options}: {error}")
         raise TableError(message.format(path=path, options=options, error=error)) from None
-    if len(table) > MOST_ROWS:
-        raise TableError(too_large)
     if table.empty:
         raise TableError(_("{path} has no rows of data.").format(path=path))
-    _refuse_totals(table)
+    refuse_summaries(table)
     return table if "index_col" in options else table.reset_index(drop=True)
 
 
@@ -97,6 +92,71 @@ def save_table(table: pd.DataFrame, path: str | Path) -> Path:
     return target
 
 
+def as_numbers(column: pd.Series, decimal: str | None = None) -> pd.Series:
+    """The column as floats. It is an error if a cell is no number, or can be read in two ways."""
+    if column.dtype.kind in "iuf" and not np.isinf(column).any():
+        return column.astype(float)
+    cells = column.astype(object).mask(column.astype(str).str.strip() == "")
+    if not decimal:
+        _refuse_two_readings(cells)
+    readings = [cells.map(partial(_number, decimal=mark)).astype(float) for mark in decimal or ".,"]
+    numbers = max(readings, key=lambda reading: reading.count())
+    if wrong := [str(cell) for cell in cells[numbers.isna()].dropna().unique()[:4]]:
+        message = _(
+            "Column {name!r} has cells that are not numbers, such as {cells}. If they mean that "
+            "a value is missing, give the option na_values={cells}. If they are mistakes, correct "
+            "them in the file. A price, a percentage or a date needs a line of pandas first."
+        )
+        raise TableError(message.format(name=column.name, cells=wrong))
+    return numbers
+
+
+@lru_cache(typed=True)  # remembers its answers, which saves time
+def level(cell: Any) -> str:
+    """A category, whatever its capitals and spaces. The codes 3, 03 and 3.0 are all "3"."""
+    word = "" if pd.isna(cell) else " ".join(str(cell).lower().split())
+    if code := re.fullmatch(r"([-+]?\d+)(\.0)?", word):
+        return str(int(code[1]))
+    return word or "unknown"
+
+
+def refuse_summaries(table: pd.DataFrame) -> None:
+    """Stop if one of the first two or the last two rows holds the others' totals or means."""
+    numbers, size = table.select_dtypes("number").astype(float), len(table)
+    for start, end in [(0, size - 1), (0, size - 2), (1, size), (2, size), (1, size - 1)]:
+        for i in [*range(start), *range(end, size)] if end - start >= 3 else []:
+            words = ", ".join(map(str, table.iloc[i].dropna()[:6]))
+            if _summarises(numbers.iloc[i].dropna(), numbers.iloc[start:end], words):
+                message = _(
+                    "The row '{row}' holds the totals or the means of the other rows. Delete it "
+                    "from the file, with any other summary. If it is a real example, move it to "
+                    "the middle. The option skipfooter=1 leaves out a file's last line."
+                )
+                raise TableError(message.format(row=words))
+
+
+def _summarises(row: pd.Series, others: pd.DataFrame, words: str) -> bool:
+    """Are half of the row's numbers sums, or all of them means, and not by chance?"""
+    others = others[row.index]
+    sums, terms = others.sum(), others.fillna(0).ne(0).sum()
+    is_sum = (row - sums).abs() <= np.minimum(sums.abs() / 1000, 0.5)  # it may be rounded
+    # 1 + 2 = 3 happens by chance. A sum of several terms, larger than any of them, does not.
+    telling = is_sum & (terms >= 3) & (row.abs() > others.abs().max())
+    if terms[telling].sum() >= (3 if is_sum.all() else 6) and is_sum.mean() >= 0.5:
+        return True
+    last_digit = row.map(lambda x: 0.1 ** len(f"{x:.8f}".rstrip("0").partition(".")[2]))
+    is_mean = (row - others.mean()).abs() <= 0.501 * last_digit
+    chance = (last_digit / others.std())[is_mean].clip(upper=1).prod()
+    labelled = re.match(r"(?i)[^,]*(\bmean\b|average|平均)", words)
+    return is_mean.any() and (is_mean | is_sum).all() and (chance < 0.003 or bool(labelled))
+
+
+def _refuse_too_large(rows: int = 0, megabytes: float = 0) -> None:
+    if rows > MOST_ROWS or megabytes > MOST_MEGABYTES:
+        message = _("The file is too large: the limits are {rows:,} rows and {size} MB.")
+        raise TableError(message.format(rows=MOST_ROWS, size=MOST_MEGABYTES))
+
+
 def _guarded(cell: object) -> object:
     """A signed number is no formula, even when it is text."""
     return cell if re.fullmatch(r"[-+][\d.]*", str(cell)) else as_text(cell)
@@ -104,9 +164,7 @@ def _guarded(cell: object) -> object:
 
 def _read_workbook(path: Path, options: Options) -> pd.DataFrame:
     options.pop("encoding", None)  # a workbook names its own
-    if "skipfooter" in options:
-        options["nrows"] = None  # pandas does not take both
-    if not options.keys() & {"decimal", "thousands"}:
+    if "decimal" not in options:
         options.setdefault("dtype", object)  # or pandas would make 12 of the text "12.000"
     with pd.ExcelFile(path, engine="openpyxl") as book:
         if "sheet_name" not in options:
@@ -127,48 +185,38 @@ def _read_text(path: Path, options: Options) -> pd.DataFrame:
         text = "".join(StringIO(text).readlines()[:-footer])
     if "header" not in options:  # pandas passes over a blank line, but not over ",,,"
         text = re.sub(r'(?m)^(?:[,;\t ]|"")+$', "", text)
-    top = list(islice(StringIO(text), TOP))
-    sep = options.pop("sep", None) or options.pop("delimiter", None) or _separator(top)
-    rows = csv.reader(top, delimiter=sep) if len(sep) == 1 else map(re.compile(sep).split, top)
-    usual = {"sep": sep, "index_col": False, "skipinitialspace": True}
-    if len(sep) == 1 and "engine" not in options:
-        usual["low_memory"] = False  # one type for the whole of a column
-    options = usual | _find_names(list(rows), options) | options
-
-    def read(**settings: Any) -> pd.DataFrame:
-        return pd.read_csv(StringIO(text), **settings)
-
-    thousands = options.get("thousands")
-    if thousands == "." or (sep == ";" and thousands != "," and not _proves_point(read, options)):
-        options.setdefault("decimal", ",")
-    return _cells(read, options)
+    sep = options.pop("sep", None) or options.pop("delimiter", None) or _separator(text)
+    if len(sep) == 1:
+        options.setdefault("skipinitialspace", True)
+        if "engine" not in options:
+            options.setdefault("low_memory", False)  # one type for the whole of a column
+        dialect = {key: options[key] for key in options if hasattr(csv.excel, key)}
+        rows = list(islice(csv.reader(StringIO(text), delimiter=sep, **dialect), MOST_ROWS + TOP))
+    else:
+        rows = [re.split(sep, line.strip()) for line in islice(StringIO(text), MOST_ROWS + TOP)]
+    options = {"sep": sep, "index_col": False} | _find_names(rows[:TOP], options) | options
+    _refuse_broken_rows(rows, options)
+    return _cells(lambda **settings: pd.read_csv(StringIO(text), **settings), options)
 
 
-def _separator(lines: list[str]) -> str:
+def _separator(text: str) -> str:
     """The one that Excel's first line names, or that cuts the most lines into equal lengths."""
-    if lines and (named := re.match(r'"?sep=(.)', lines[0])):
+    if named := re.match(r'"?sep=(.)', text):
         return named[1]
 
     def agreeing(mark: str) -> int:
-        widths = Counter(map(len, csv.reader(lines, delimiter=mark, skipinitialspace=True)))
+        rows = csv.reader(islice(StringIO(text), TOP), delimiter=mark, skipinitialspace=True)
+        widths = Counter(map(len, rows))
         return max((times for width, times in widths.items() if width > 1), default=0)
 
     return max(";\t,", key=agreeing)  # in a tie the comma loses, as it may be a decimal mark
-
-
-def _proves_point(read: Reader, options: Options) -> bool:
-    """Has a column of numbers a cell like 7.4? 12.000 proves nothing: it may be twelve thousand."""
-    numbers = read(**options).select_dtypes("number").columns
-    cells = set(read(**options | AS_WRITTEN)[numbers].to_numpy().flat)
-    with_a_point = [cell.strip() for cell in map(str, cells) if "." in cell]
-    return not all(re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", cell) for cell in with_a_point)
 
 
 def _find_names(rows: list[list[str]], options: Options) -> Options:
     """The option that skips the lines above the column names: those narrower than most rows."""
     if options.keys() & {"skiprows", "header", "names", "comment"}:
         return {}
-    widths = [max((i for i, cell in enumerate(row, 1) if cell.strip()), default=0) for row in rows]
+    widths = list(map(_width, rows))
     if not any(widths):
         return {}
     usual = mode(width for width in reversed(widths) if width)
@@ -190,9 +238,44 @@ def _find_names(rows: list[list[str]], options: Options) -> Options:
     return {"skiprows": start}
 
 
+def _refuse_broken_rows(rows: list[list[str]], options: Options) -> None:
+    """pandas would shift the cells of a short row, and join the rows between two stray quotes."""
+    sep, skip = options["sep"], options.get("skiprows") or 0
+    if options.keys() & {"comment", "on_bad_lines"} or not isinstance(skip, int):
+        return  # only pandas knows which lines it will read
+    starts = accumulate((1 + "".join(row).count("\n") for row in rows), initial=1)
+    filled = [(line, row) for line, row in zip(starts, rows) if line > skip and any(row)]
+    filled = filled[np.max(options.get("header") or 0) :][: options.get("nrows")]
+    if len(filled) < 2:
+        return
+    width = max(_width(filled[0][1]), min(multimode(len(row) for line, row in filled)))
+    for line, row in filled if "names" in options else filled[1:]:
+        joined = "".join(cell for cell in row if "\n" in cell and "quoting" not in options)
+        separators = joined.count(sep) - joined.count(sep + " ")  # in prose, a space follows
+        if joined.startswith(sep) or separators >= max(width - 1, 1):
+            message = _(
+                'The " on line {line} joins several lines into one cell. If it is an ordinary '
+                "character, give the option quoting=3. If the cell is right, give quoting=0."
+            )
+            raise TableError(message.format(line=line))
+        if len(row) < width or any(row[width:]):
+            message = _(
+                "Line {line} should have {width} cells, but has {cells}. An empty cell needs its "
+                "{sep!r} too, and a cell that holds {sep!r} needs quotes. Delete any note."
+            )
+            raise TableError(message.format(line=line, cells=len(row), width=width, sep=sep))
+
+
+def _width(row: list[str]) -> int:
+    return max((i for i, cell in enumerate(row, 1) if cell.strip()), default=0)
+
+
 def _cells(read: Reader, options: Options) -> pd.DataFrame:
     """The table as pandas reads it, less its empty rows, and with its words left as words."""
-    table, written = read(**options), read(**options | AS_WRITTEN)
+    limit = {} if "skipfooter" in options else {"nrows": MOST_ROWS + 1}  # for a quick refusal
+    written = read(**limit | options | AS_WRITTEN)
+    _refuse_too_large(rows=len(written))
+    table = _with_numbers(read, options, written)
     empty = written.eq("")
     if "keep_default_na" not in options:
         # To pandas, NA and None are always gaps. But NA may be North America, and None may be 0.
@@ -206,21 +289,49 @@ def _cells(read: Reader, options: Options) -> pd.DataFrame:
     return table.rename(columns=lambda name: str(name).strip())
 
 
-def _refuse_totals(table: pd.DataFrame) -> None:
-    """Stop at a row in which at least half of the numbers are the sums of those above."""
-    numbers = table.select_dtypes("number").astype(float)
-    for distance in (1, 2):  # a row of means may stand between
-        above = numbers.shift(distance).fillna(0)
-        sums, terms = above.cumsum(), above.ne(0).cumsum()
-        is_sum = (numbers - sums).abs() <= np.minimum(sums.abs() / 1000, 0.5)  # it may be rounded
-        # 1 + 2 = 3 happens by chance. A sum of several terms, larger than any of them, does not.
-        telling = is_sum & (terms >= 3) & (numbers.abs() > above.abs().cummax())
-        enough = terms[telling].sum(axis=1) >= min(6, len(table) / 2)
-        totals = table[enough & (is_sum.sum(axis=1) >= numbers.count(axis=1) / 2)]
-        if len(totals):
+def _with_numbers(read: Reader, options: Options, written: pd.DataFrame) -> pd.DataFrame:
+    """The table, read with its own decimal mark and without its thousands separators."""
+    table, decimal = read(**options), options.get("decimal")
+    _refuse_too_large(rows=len(table))
+    types = options.get("dtype") or options.get("converters") or {}
+    free = [name for name in table if isinstance(types, dict) and name not in types]
+    cells = written.where(table.notna().to_numpy())
+    if not decimal and free:
+        texts = cells.loc[:, [kind.kind == "O" for kind in table.dtypes]]
+        commas = any(DECIMAL_COMMA.search(str(cell)) for cell in set(texts.to_numpy().flat))
+        for name in free:
+            if options.get("sep") != "," or commas or name in texts:
+                _refuse_two_readings(cells[name])
+        if commas and options.get("sep") != ",":
+            readings = table, read(**options, decimal=",")
+            table = max(readings, key=lambda each: each.select_dtypes("number").shape[1])
+    for name in free:
+        is_text = table[name].dtype.kind == "O"
+        if is_text and decimal:
+            table[name] = cells[name].infer_objects()  # in a workbook, pandas rewrites 1,5 as 1.5
+        grouped = (re.match(r"\W*\d+[.,]\d{3}", str(cell)) for cell in cells[name].unique())
+        if (is_text or decimal == ",") and any(grouped):
+            with suppress(TableError):  # a column that is not all numbers stays as it is
+                table[name] = as_numbers(cells[name], decimal).to_numpy()
+    return table
+
+
+def _refuse_two_readings(column: pd.Series) -> None:
+    """Stop if all the text is like 12.000, 12,000 and 950: either mark may be the decimal one."""
+    texts = [cell.strip() for cell in column.dropna().unique() if isinstance(cell, str)]
+    if all(re.fullmatch(r"[-+]?(\d*|[1-9]\d{0,2}[.,]\d{3})(e-2)?", cell) for cell in texts):
+        if cell := next((cell for cell in texts if "." in cell or "," in cell), None):
             message = _(
-                "The row '{row}' holds the sums of the rows above it. Delete it from the file, "
-                "with any other summary, or leave out the last lines with an option such as "
-                "skipfooter=1. If it is a true example, move it to the top."
+                "Column {name!r} can be read in two ways. If {cell} means {0:.9g}, give the "
+                'option decimal=".". If it means {1:.9g}, give decimal=",".'
             )
-            raise TableError(message.format(row=", ".join(map(str, totals.iloc[0].dropna()[:6]))))
+            readings = _number(cell, "."), _number(cell, ",")
+            raise TableError(message.format(*readings, name=column.name, cell=cell))
+
+
+def _number(cell: object, decimal: str) -> float:
+    """What a cell means with this decimal mark, or NaN. The other mark may separate thousands."""
+    text = str(cell).strip()
+    if isinstance(cell, str) and decimal == ",":
+        text = text.translate(str.maketrans(".,", ",."))
+    return float(text.replace(",", "")) if NUMBER.fullmatch(text) else np.nan
