@@ -103,9 +103,9 @@ def as_numbers(column: pd.Series, decimal: str | None = None) -> pd.Series:
     numbers = max(readings, key=lambda reading: reading.count())
     if wrong := [str(cell) for cell in cells[numbers.isna()].dropna().unique()[:4]]:
         message = _(
-            "Column {name!r} has cells that are not numbers, such as {cells}. If they mean that "
-            "a value is missing, give the option na_values={cells}. If they are mistakes, correct "
-            "them in the file. A price, a percentage or a date needs a line of pandas first."
+            "Column {name!r} has cells that are not numbers, such as {cells}. A price, a "
+            "percentage or a date needs a line of pandas first, and names are categories. Correct "
+            "a mistake in the file. If these cells mean 'missing', give na_values={cells}."
         )
         raise TableError(message.format(name=column.name, cells=wrong))
     return numbers
@@ -331,7 +331,7 @@ def _refuse_two_readings(column: pd.Series) -> None:
 
 def _number(cell: object, decimal: str) -> float:
     """What a cell means with this decimal mark, or NaN. The other mark may separate thousands."""
-    text = str(cell).strip()
+    text = re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", str(cell).strip())  # as in 1 250
     if isinstance(cell, str) and decimal == ",":
         text = text.translate(str.maketrans(".,", ",."))
     return float(text.replace(",", "")) if NUMBER.fullmatch(text) else np.nan

@@ -333,6 +333,7 @@ def test_decimal_settles_a_workbooks_text_and_leaves_its_numbers(book, read_book
         (["3.911", "2.85"], None, [3.911, 2.85]),
         (["3.911", "2"], ".", [3.911, 2]),
         (["1,233e-2"], ".", [12.33]),
+        (["1\xa0250,5", "12 000"], None, [1250.5, 12000]),
         (["1,250e-03"], None, [0.00125]),
         ([None, None], None, [np.nan, np.nan]),
     ],
