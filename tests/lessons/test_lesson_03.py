@@ -77,7 +77,7 @@ def test_decay_leads_after_ten_epochs_and_a_low_constant_catches_up(lesson, seed
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_sorted_data_must_be_shuffled_however_many_epochs_are_run(lesson, seed):
+def test_sorted_data_needs_shuffling_or_a_low_rate_and_many_epochs(lesson, seed):
     edited = lesson("03")
     cell = edited.cell("points = 500")
     cell.source = cell.source.replace("(0)", f"({seed})")
@@ -91,6 +91,8 @@ def test_sorted_data_must_be_shuffled_however_many_epochs_are_run(lesson, seed):
         )
         assert half_mse(shuffled, X, y) < 1.1 * lowest < 2 * lowest < half_mse(in_order, X, y)
         assert np.mean(X @ in_order > y) > 0.7
+    slowly = found["trajectory"](np.zeros(2), X, y, 10 * found["orders"]["sorted"], 0.01)
+    assert half_mse(slowly[-1], X, y) < 1.1 * lowest < half_mse(slowly[50], X, y)
 
 
 def test_the_example_by_hand(lesson):
