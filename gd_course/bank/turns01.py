@@ -1,11 +1,12 @@
 """Lesson 01's tasks: the update and the stopping criterion."""
 
+from itertools import cycle
+
 import numpy as np
 
 from gd_course.bank.common import LINES
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
-from helpers.data import add_bias
 from helpers.models import half_mse_gradient
 
 
@@ -16,8 +17,7 @@ def gradient_step(theta: Array, X: Array, y: Array, rate: float) -> Array:
 GRADIENT_STEP = Exercise(
     "gradient_step",
     gradient_step,
-    [{"theta": np.ones(2), "X": add_bias([1, 3]), "y": np.ones(2), "rate": 0.1}]
-    + [case | {"rate": rate} for case, rate in zip(LINES, [0.5, 2, 0, 0.01, 30, 0.2])],
+    [case | {"rate": rate} for case, rate in zip(LINES, cycle([0.1, 2, 0.5, 0, 30]))],
     [
         Mistake(
             lambda t, X, y, rate: gradient_step(t, X, y, -rate),

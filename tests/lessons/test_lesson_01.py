@@ -47,9 +47,9 @@ def test_only_the_fixed_criterion_reaches_the_minimum_and_descend_agrees_with_it
 
 def test_the_examples_by_hand(lesson):
     found = lesson("01").run("import numpy as np", "# Our version")
-    example = np.ones(2), add_bias([1, 3]), np.ones(2)
+    example = np.array([1, 2]), add_bias([1, 2, 3]), np.array([1, 6, 2])
     assert found["gradient"](*example).tolist() == [2, 5]
-    assert found["update"](*example, 0.1) == pytest.approx([0.8, 0.5])
+    assert found["update"](*example, 0.1) == pytest.approx([0.8, 1.5])
     assert [found["still_steep"](np.array(g), 2) for g in [(-3, 0), (1, -1)]] == [True, False]
 
 
