@@ -173,6 +173,6 @@ def test_a_rate_that_is_too_high_says_so(lesson):
 
 def test_the_examples_by_hand(lesson):
     names = lesson("06").run(START, "def momentum", "def adam")
-    theta, velocity = names["momentum_step"](*np.array([[1, 2], [2, -2], [1, 3]]), 1, 0.5)
-    assert [*theta, *velocity] == [1, -2, 0, -4]
-    assert names["adam_step"](0, 0, 0, 2, 1, 0.5) == pytest.approx((-0.5, 0.2, 0.004))
+    theta, velocity = names["momentum_step"](*np.array([[1, 2], [4, -2], [3, -1]]), 2, 0.5)
+    assert [*theta, *velocity] == [-3, 3, -4, 1]
+    assert names["adam_step"](5, 0, 0, 2, 1, 3) == pytest.approx((2, 0.2, 0.004))
