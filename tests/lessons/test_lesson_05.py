@@ -100,7 +100,7 @@ def test_patience_rescues_the_runs_that_stop_at_once(flowers):
     assert 2 <= len(hasty) <= 10
     for seed in hasty:
         run, score = fit(seed, 50)
-        assert run.stopped == "out of epochs" and score > fit(seed, 1)[1] + 0.05
+        assert run.stopped == "out of epochs" and score > fit(seed, 1)[1] + 0.1
 
 
 def test_the_remaining_spread_comes_mostly_from_the_split(flowers):
