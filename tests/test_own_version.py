@@ -19,6 +19,8 @@ pytestmark = pytest.mark.ci  # these follow the guide, which a teacher may rewri
 
 ROOT = Path(__file__).parents[1]
 RECIPE = (ROOT / "docs/teaching.md").read_text("utf-8").partition("### A new practice set")[2]
+DECLARING = (ROOT / "docs/exercises.md").read_text("utf-8").partition("## Declaring an exercise")[2]
+DECLARATION = DECLARING.partition("```python\n")[2].partition("```")[0]
 SOLUTION, SET = "notebooks/solutions/errors.ipynb", "notebooks/exercises/errors.ipynb"
 SECRET = "The exam asks about zebras"
 
@@ -78,13 +80,13 @@ def recipe():
     """The guide's file for the bank, and its notebook with the types that its table gives."""
     blocks = re.findall(r"(?s)```(python|markdown)\n(.*?)\n *```", RECIPE.partition("\n## ")[0])
     new_cell = {"python": new_code_cell, "markdown": new_markdown_cell}
-    declaration, *cells = [new_cell[kind](dedent(text)) for kind, text in blocks]
+    cells = [new_cell[kind](dedent(text)) for kind, text in blocks]
     for number, kind, name, points in re.findall(r"\| (\d) \| (.+) \| `(.+)` \| ?(\d*)", RECIPE):
         is_test = kind == "Autograded tests"
         marks = {"grade": is_test, "locked": is_test, "solution": not is_test, "task": False}
         marks |= {"grade_id": name, "schema_version": 3} | ({"points": 2} if points else {})
         cells[int(number) - 1].metadata.nbgrader = marks
-    return declaration.source, new_notebook(cells=cells, metadata=lesson("", "").metadata)
+    return DECLARATION, new_notebook(cells=cells, metadata=lesson("", "").metadata)
 
 
 def add_practice_set(clone):
