@@ -1,14 +1,17 @@
 """What lesson 09 says must hold for other settings too."""
 
-import re
-
 import numpy as np
 import pytest
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+from helpers import check
 
 pytestmark = pytest.mark.ci
 BASICS = "def sample", "def powers", "def design_matrix", "stable_rate(Z)", "def fit"
-FOLDS = "def random_sample", "def least_squares", "def cross_validate", "KFold("
-CHOOSING = *BASICS, *FOLDS, "np.zeros((3,", "summarise("
+CHOOSING = *BASICS, "def random_sample", "def cross_validate", "np.zeros((3,", "summarise("
 
 
 def edited(lesson, changes):
@@ -31,11 +34,11 @@ def test_lesson_09s_slider(lesson):
 @pytest.mark.parametrize("m", [14, 25])
 def test_bias_and_variance_add_up_for_any_number_of_examples(lesson, monkeypatch, m):
     curves = edited(lesson, {"m = 14": f"m = {m}"})
-    names = curves.run(*BASICS, "degrees, grid =", "def many_fits", "def show_fits")
+    names = curves.run(*BASICS, "degrees, grid =", "def many_fits", "def bias_", "def show_fits")
     grid = names["grid"]
     titles = []
     monkeypatch.setattr(names["plots"], "bundle", lambda *drawn: titles.append(drawn[4]))
-    names["show_fits"](4, 0, None)
+    names["show_fits"]("", 4, None)
     # In closed form: a least squares fit is `smoother @ targets`.
     smoother = np.vander(grid, 5) @ np.linalg.pinv(np.vander(np.linspace(-1, 1, m), 5))
     bias = smoother @ names["truth"](names["x"]) - names["truth"](grid)
@@ -44,25 +47,23 @@ def test_bias_and_variance_add_up_for_any_number_of_examples(lesson, monkeypatch
     assert float(titles[0].split()[-1]) == pytest.approx(variance, rel=0.25)
 
 
-def test_cross_validation_follows_the_test_error_on_other_seeds_with_any_folds(lesson, capsys):
+def test_cross_validation_follows_the_test_error_on_other_seeds(lesson):
     names = edited(lesson, {"range(100)": "range(100, 200)"}).run(*CHOOSING)
     estimate, test = (np.median(names[name], axis=0) for name in ["cv_errors", "test_errors"])
     assert min(test[0], test[-1]) > 1.3 * test.min()
     assert np.all(estimate / test > 0.9) and estimate[-1] > 1.5 * test[-1]
     assert test[estimate.argmin()] < 1.05 * test.min()
-    few, many = map(float, re.findall(r"folds +median ([\d.]+)", capsys.readouterr().out))
-    assert few == pytest.approx(many, rel=0.1)
 
 
 def test_extrapolation_is_what_makes_cross_validation_pessimistic(lesson):
-    names = lesson("09").run(*BASICS, "def random_sample", "def least_squares")
+    names = lesson("09").run(*BASICS, "def random_sample")
     everywhere, inside = [], []
     for seed in range(60):
-        x, y = names["random_sample"](seed)
+        x, y = names["random_sample"](40, seed)
         errors, within = np.zeros(len(x)), np.zeros(len(x), bool)
         for fold in np.array_split(range(len(x)), 10):
             others = np.delete(x, fold)
-            model = names["least_squares"](others, np.delete(y, fold), 11)
+            model = names["fit"](others, np.delete(y, fold), 11)
             errors[fold] = (model(x[fold]) - y[fold]) ** 2
             within[fold] = (others.min() < x[fold]) & (x[fold] < others.max())
         everywhere.append(errors.mean())
@@ -71,22 +72,32 @@ def test_extrapolation_is_what_makes_cross_validation_pessimistic(lesson):
 
 
 @pytest.mark.filterwarnings("error")
-def test_cross_validation_works_with_14_examples(lesson, capsys):
-    changes = {"size: int = 40": "size: int = 14", "range(100)": "range(10)"}
-    names = edited(lesson, changes).run(*CHOOSING)
-    assert np.all(np.isfinite(names["cv_errors"])) and names["candidates"].max() == 7
-    assert "chosen with 7 folds" in capsys.readouterr().out
+@pytest.mark.parametrize("settings", ["20, 10", "80, 10", "40, 5", "40, 20"])
+def test_cross_validation_works_with_half_or_double_the_examples_or_folds(lesson, settings):
+    names = edited(lesson, {"40, 10": settings, "range(100)": "range(20)"}).run(*CHOOSING)
+    chosen = np.take_along_axis(names["test_errors"], names["choices"][:, np.newaxis], axis=1)
+    assert np.median(chosen) < 0.12
 
 
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"low_degree = 2": "low_degree = 0"}, "at least 1"),
-        ({"folds = 10": "folds = 1"}, "from 2 to 40 folds"),
-        ({"size: int = 40": "size: int = 8"}, "from 2 to 8 folds"),
-        ({"size: int = 40": "size: int = 14", "folds = 10": "folds = 2"}, "Degree 7 needs more"),
-    ],
-)
-def test_settings_that_cannot_work_are_refused_in_words(lesson, changes, message):
-    with pytest.raises(RuntimeError, match=message):
-        edited(lesson, changes).run(*CHOOSING, "degrees, grid =", "def many_fits")
+@pytest.mark.parametrize("l2", [0, 0.003, 1])
+def test_ridge_agrees_with_scikit_learn(lesson, l2):
+    names = lesson("09").run(*BASICS, "def ridge")
+    x, y, grid = names["x"], names["y"], np.linspace(-1, 1, 9)
+    steps = PolynomialFeatures(7, include_bias=False), StandardScaler(), Ridge(l2 * len(y))
+    theirs = make_pipeline(*steps).fit(x[:, np.newaxis], y).predict(grid[:, np.newaxis])
+    assert names["ridge"](x, y, 7, l2)(grid) == pytest.approx(theirs)
+
+
+def test_the_tasks_accept_independent_answers():
+    def by_scikit_learn(x, y, degree, folds):
+        model = make_pipeline(PolynomialFeatures(degree), LinearRegression())
+        splits = [(np.setdiff1d(range(len(y)), fold), fold) for fold in folds]
+        options = {"cv": splits, "scoring": "neg_mean_squared_error"}
+        return -cross_val_score(model, x[:, np.newaxis], y, **options).mean()
+
+    def by_the_decomposition(fits, mean_fit, true_values):
+        variance = fits.var(axis=0).mean()
+        return np.mean((fits - true_values) ** 2) - variance, variance
+
+    assert check("cross_validate", by_scikit_learn).passed
+    assert check("bias_and_variance", by_the_decomposition).passed

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from helpers import autodiff, numerical_gradient
+from helpers import autodiff, check, numerical_gradient
 
 pytestmark = pytest.mark.ci
 OPERATIONS = "class Node", "def add", "def total", "def matmul"
@@ -71,7 +71,24 @@ def test_the_helper_has_the_lessons_names_and_its_public_ones_do_not_clash(engin
     assert not engine.names.keys() & set(autodiff.__all__)
 
 
-def test_a_learning_rate_that_is_too_high_is_reported(engine):
+def test_a_learning_rate_that_is_too_high_shows_as_a_huge_w(engine):
     names = engine.run("def trajectory")
-    with pytest.raises(RuntimeError, match="diverged at a learning rate of 100"):
-        names["trajectory"](names["backward"], learning_rate=100)
+    assert names["trajectory"](names["backward"], learning_rate=2)[-1] == pytest.approx(2 * 3**80)
+
+
+def test_the_tasks_accept_answers_by_finite_differences():
+    def slopes(f, at):  # exact for anything up to a parabola
+        return numerical_gradient(f, at, nudge=1)
+
+    def by_hand(w, x, r):
+        return tuple(slopes(lambda v: (v[0] * v[1] + v[2] - v[3]) ** 2, [w, x, r, w * x]))
+
+    def product(A, B, G):
+        return slopes(lambda A: np.sum(A @ B * G), A), slopes(lambda B: np.sum(A @ B * G), B)
+
+    def unbroadcast(g, shape):
+        return slopes(lambda node: np.sum(node * g), np.zeros(shape))
+
+    assert check("backward_by_hand", by_hand).passed
+    assert check("matmul_backward", product).passed
+    assert check("unbroadcast", unbroadcast).passed

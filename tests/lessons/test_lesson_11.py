@@ -4,11 +4,16 @@ import re
 
 import numpy as np
 import pytest
+from scipy.special import log_softmax
+from sklearn.neural_network import MLPClassifier
 
-from helpers import DivergenceError
+from helpers import check
 
 pytestmark = pytest.mark.ci
-BASICS = "make_moons(", "activation = ", "def unpack", "def logits", "def initialise", "import Adam"
+BASICS = [
+    *["m = 200", "n_features, 8,", "def forward_pass", "def loss_from_logits", "def unpack"],
+    *["def initialise", "def train_with_adam"],
+]
 
 
 def test_the_pytorch_loop_prints_our_losses(lesson, capsys):
@@ -36,7 +41,6 @@ def test_the_whole_lesson_follows_a_change_of_its_settings(lesson, capsys):
     changes = {
         "m = 200": "m = 120",
         "n_features, 8,": "n_features, 16,",
-        "activation = tanh": "from helpers.autodiff import relu as activation",
         "n_features, 3,": "n_features, 4,",
         "range(12)": "range(2)",
     }
@@ -44,8 +48,6 @@ def test_the_whole_lesson_follows_a_change_of_its_settings(lesson, capsys):
         network.cell(old).source = network.cell(old).source.replace(old, new)
     names = network.run()
     assert "(2, 4, 2)" in capsys.readouterr().out
-    assert names["theirs"][0].activation == "relu"
-    assert names["theirs"][0].coefs_[0].shape == (2, 16)
     assert len(names["networks"][0].theta) == 3 * 16 + 17 * 2
 
 
@@ -55,17 +57,31 @@ def test_three_times_our_scale_ends_a_little_lower_on_other_seeds(lesson):
     assert ours / 2 < larger < ours
 
 
-def test_a_network_that_learned_nothing_gets_no_score(lesson):
+def test_a_network_that_learned_nothing_says_so(lesson, capsys):
     network = lesson("11")
     cell = network.cell("adam_rate, seeds = 0.1")
     cell.source = cell.source.replace("0.1, range(4)", "100, range(4)")
-    with pytest.raises((RuntimeError, DivergenceError), match="learning rate (of )?100"):
-        network.run(*BASICS, "adam_rate, seeds =")
+    network.run(*BASICS, "adam_rate, seeds =")
+    assert capsys.readouterr().out.count("no epoch beat the initial weights") >= 1
 
 
-def test_a_layer_of_no_units_is_refused_in_words(lesson):
-    network = lesson("11")
-    cell = network.cell("n_features, 8,")
-    cell.source = cell.source.replace("n_features, 8,", "n_features, 0,")
-    with pytest.raises(RuntimeError, match="at least one unit"):
-        network.run(*BASICS)
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_our_network_is_scikit_learns(lesson):
+    names = lesson("11").run(*BASICS)
+    X, shape = names["X"], (2, 5, 3)
+    theirs = MLPClassifier([5], "tanh", max_iter=20, random_state=0).fit(X, np.arange(len(X)) % 3)
+    layers = zip(theirs.coefs_, theirs.intercepts_)
+    theta = np.concatenate([part.ravel() for layer in layers for part in layer])
+    assert names["probabilities"](theta, X, shape) == pytest.approx(theirs.predict_proba(X))
+
+
+def test_the_tasks_accept_independent_answers():
+    def unit_by_unit(X, W1, b1, W2, b2):
+        H = np.array([[np.tanh(np.dot(x, w) + b) for w, b in zip(W1.T, b1)] for x in X])
+        return H, np.einsum("mh,hk->mk", H, W2) + b2
+
+    def by_scipy(s, labels):
+        return -np.mean([log_softmax(row)[label] for row, label in zip(s, labels)])
+
+    assert check("forward_pass", unit_by_unit).passed
+    assert check("loss_from_logits", by_scipy).passed
