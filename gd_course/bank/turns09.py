@@ -14,7 +14,11 @@ BIAS_AND_VARIANCE = Exercise(
     "bias_and_variance",
     bias_and_variance,
     [
-        {"fits": np.array(fits), "mean_fit": np.mean(fits, axis=0), "true_values": np.array(true)}
+        {
+            "fits": np.array(fits),
+            "mean_fit": np.array(fits).mean(axis=0),
+            "true_values": np.array(true),
+        }
         for fits, true in [
             ([[1.0, 5], [3, -1]], [2.0, 4]),
             ([[-1.0, -4, 0], [-3, -4, -9]], [-5.0, -2, 0]),
@@ -39,7 +43,7 @@ BIAS_AND_VARIANCE = Exercise(
 
 def error_on(rows: Array, x: Array, y: Array, degree: int, left_out: Array) -> float:
     model = np.polyfit(np.delete(x, left_out), np.delete(y, left_out), degree)
-    return np.mean((np.polyval(model, x[rows]) - y[rows]) ** 2)
+    return float(np.mean((np.polyval(model, x[rows]) - y[rows]) ** 2))
 
 
 def cross_validate(x: Array, y: Array, degree: int, folds: list[Array]) -> float:

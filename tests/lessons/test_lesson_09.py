@@ -48,11 +48,18 @@ def test_bias_and_variance_add_up_for_any_number_of_examples(lesson, monkeypatch
 
 
 def test_cross_validation_follows_the_test_error_on_other_seeds(lesson):
-    names = edited(lesson, {"range(100)": "range(100, 200)"}).run(*CHOOSING)
+    names = edited(lesson, {"range(50)": "range(100, 200)"}).run(*CHOOSING)
     estimate, test = (np.median(names[name], axis=0) for name in ["cv_errors", "test_errors"])
     assert min(test[0], test[-1]) > 1.3 * test.min()
     assert np.all(estimate / test > 0.9) and estimate[-1] > 1.5 * test[-1]
     assert test[estimate.argmin()] < 1.05 * test.min()
+
+
+def test_cross_validation_comes_close_to_the_best_fixed_degree_on_other_seeds(lesson):
+    names = edited(lesson, {"range(50)": "range(200, 250)"}).run(*CHOOSING)
+    chosen = np.median(names["test_errors"][np.arange(50), names["choices"]])
+    fixed = np.median(names["test_errors"], axis=0)
+    assert fixed.min() < chosen < 1.15 * fixed.min() < min(fixed[0], fixed[-1])
 
 
 def test_extrapolation_is_what_makes_cross_validation_pessimistic(lesson):
@@ -74,7 +81,7 @@ def test_extrapolation_is_what_makes_cross_validation_pessimistic(lesson):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("settings", ["20, 10", "80, 10", "40, 5", "40, 20"])
 def test_cross_validation_works_with_half_or_double_the_examples_or_folds(lesson, settings):
-    names = edited(lesson, {"40, 10": settings, "range(100)": "range(20)"}).run(*CHOOSING)
+    names = edited(lesson, {"40, 10": settings, "range(50)": "range(20)"}).run(*CHOOSING)
     chosen = np.take_along_axis(names["test_errors"], names["choices"][:, np.newaxis], axis=1)
     assert np.median(chosen) < 0.12
 

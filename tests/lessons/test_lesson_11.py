@@ -7,11 +7,18 @@ import pytest
 from scipy.special import log_softmax
 from sklearn.neural_network import MLPClassifier
 
-from helpers import check
+from helpers import add_bias, check, cross_entropy, one_hot
 
 pytestmark = pytest.mark.ci
 BASICS = [
-    *["m = 200", "n_features, 8,", "def forward_pass", "def loss_from_logits", "def unpack"],
+    *[
+        "m = 200",
+        "def softmax_regression",
+        "n_features, 8,",
+        "def forward_pass",
+        "def loss_from_logits",
+        "def unpack",
+    ],
     *["def initialise", "def train_with_adam"],
 ]
 
@@ -28,7 +35,7 @@ def test_the_pytorch_loop_prints_our_losses(lesson, capsys):
 @pytest.mark.parametrize("seed", range(3, 8))
 def test_tiny_weights_stay_on_the_plateau_and_huge_ones_saturate(lesson, seed):
     names = lesson("11").run(*BASICS, "def losses_from")
-    plateau = names["linear"].run_.losses[-1]
+    plateau = cross_entropy(names["linear"], add_bias(names["X"]), one_hot(names["labels"], 2))
     assert names["losses_from"](0.001, seed)[-1] == pytest.approx(plateau, abs=0.02)
     assert names["losses_from"](1, seed)[-1] < plateau / 2
     assert names["losses_from"](3, seed)[-1] < plateau / 2
@@ -47,8 +54,17 @@ def test_the_whole_lesson_follows_a_change_of_its_settings(lesson, capsys):
     for old, new in changes.items():
         network.cell(old).source = network.cell(old).source.replace(old, new)
     names = network.run()
-    assert "(2, 4, 2)" in capsys.readouterr().out
+    assert "4 units:" in capsys.readouterr().out
     assert len(names["networks"][0].theta) == 3 * 16 + 17 * 2
+
+
+def test_the_edit_to_1000_epochs_lets_tiny_weights_catch_up(lesson):
+    network = lesson("11")
+    cell = network.cell("def losses_from")
+    cell.source = cell.source.replace("max_epochs=150", "max_epochs=1000")
+    losses_from = network.run(*BASICS, "def losses_from")["losses_from"]
+    tiny, usual = (np.median([losses_from(k, seed)[-1] for seed in range(5)]) for k in (0.001, 1))
+    assert tiny < usual + 0.02
 
 
 def test_three_times_our_scale_ends_a_little_lower_on_other_seeds(lesson):
@@ -60,7 +76,7 @@ def test_three_times_our_scale_ends_a_little_lower_on_other_seeds(lesson):
 def test_a_network_that_learned_nothing_says_so(lesson, capsys):
     network = lesson("11")
     cell = network.cell("adam_rate, seeds = 0.1")
-    cell.source = cell.source.replace("0.1, range(4)", "100, range(4)")
+    cell.source = cell.source.replace("0.1, range(4)", "20, range(4)")
     network.run(*BASICS, "adam_rate, seeds =")
     assert capsys.readouterr().out.count("no epoch beat the initial weights") >= 1
 
