@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # before any installed copy
 
 from gd_course.contents import clean_copy, copy_course_files, present_files
+from gd_course.copies import for_students
 from gd_course.translation import LANGUAGES, speaking, translate
 from gd_course.web import sliders, slides
 from helpers._course import _
@@ -22,12 +23,13 @@ SITE = ROOT / "build" / "site"
 
 
 def fold_answers(notebook: NotebookNode, english: NotebookNode) -> None:
-    """Fold the outputs that answer a prediction, or that test a patient in the clinic."""
+    """Fold the outputs that answer a prediction or test a patient."""
     predicting = False
     for cell, original in zip(notebook.cells, english.cells):
+        tags = cell.metadata.get("tags", [])
         if cell.cell_type == "code":
             if predicting or original.source.startswith("# Test"):
-                cell.metadata.tags = [*cell.metadata.get("tags", []), "hide-output"]
+                cell.metadata.tags = [*tags, "hide-output"]
         elif re.search(r"(?m)^(> \*\*|## .*)Predict", original.source):
             predicting = True
         elif "<details>" in cell.source or cell.source.startswith("## "):
@@ -79,10 +81,22 @@ def gather(source: Path, language: str) -> None:
     slides.copy_mathjax(source / "static" / "mathjax")
 
 
+def site_of(language: str) -> Path:
+    """Other languages go inside the English site."""
+    return SITE if language == "en" else SITE / language
+
+
+def write_downloads(copy: Path, language: str) -> None:
+    """Sphinx offers each page's own source. For a notebook, offer the student's copy instead."""
+    for path in copy.rglob("*.ipynb"):
+        download = site_of(language) / "_sources" / path.relative_to(copy.parent)
+        download.write_bytes(for_students(path, language))
+
+
 def start_edition(copy: Path, language: str) -> subprocess.Popen:
-    """Write one language's slides, and start Sphinx. Other languages go inside the English site."""
+    """Write one language's slides, and start Sphinx."""
     source = SITE.with_name("site-source") / language
-    site = SITE if language == "en" else SITE / language
+    site = site_of(language)
     paths = [path for path in present_files(copy) if path.suffix == ".ipynb"]
     notebooks = slides.run_all(paths, site / "frames", language)
     lessons = {path: notebooks[path] for path in slides.lessons(copy) if path in notebooks}
@@ -111,9 +125,12 @@ def build() -> int:
         for language in LANGUAGES:
             with speaking(language):
                 builds.append(start_edition(copy, language))
-    failures = [sphinx.wait() for sphinx in builds]
+        if any([sphinx.wait() for sphinx in builds]):
+            return 1
+        for language in LANGUAGES:
+            write_downloads(copy, language)
     shutil.rmtree(SITE / "jupyter_execute", ignore_errors=True)  # MyST-NB's own working files
-    return int(any(failures))
+    return 0
 
 
 if __name__ == "__main__":

@@ -18,7 +18,6 @@ html_theme_options = {
 templates_path = ["templates"]
 html_css_files = ["course.css", "explorer.css"]
 html_js_files = ["course.js", "explorer.js"]
-html_copy_source = False
 html_search_language = "pairs"
 html_static_path = ["static"]
 mathjax_path = "mathjax/tex-chtml.js"
@@ -30,18 +29,20 @@ autodoc_typehints = "none"
 
 
 class SearchPairs(SearchEnglish):
-    """Chinese has no spaces, so index, and look up, every pair of neighbouring characters."""
+    """Chinese has no spaces, so look up each pair of neighbouring characters, or a lone one."""
 
     lang = "pairs"
     js_splitter_code = r"""
     function splitQuery(query) {
       const pairs = [...query.matchAll(/(?=([一-鿿]{2}))/g)].map((match) => match[1]);
+      const lone = query.match(/(?<![一-鿿])[一-鿿](?![一-鿿])/g) ?? [];
       const words = query.replace(/[一-鿿]/g, " ").split(/[^\p{L}\p{N}_]+/u);
-      return [...pairs, ...words].filter(Boolean);
+      return [...pairs, ...lone, ...words].filter(Boolean);
     }"""
 
     def split(self, input: str) -> list[str]:
-        return re.findall("(?=([一-鿿]{2}))", input) + super().split(re.sub("[一-鿿]", " ", input))
+        chinese = re.findall("(?=([一-鿿]{2}))", input) + re.findall("[一-鿿]", input)
+        return chinese + super().split(re.sub("[一-鿿]", " ", input))
 
 
 def setup(app: Any) -> None:

@@ -1,10 +1,17 @@
 """These need the site that tools/build_site.py makes."""
 
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 from pathlib import Path
+from threading import Thread
 
 import nbformat
 import pytest
+from PIL import Image
+
+from gd_course.copies import for_students
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "build" / "site"
@@ -56,6 +63,37 @@ def test_an_answer_and_its_result_are_invisible_until_they_are_asked_for(page):
         assert answer.is_visible()
 
 
+@pytest.fixture
+def address():
+    """The site as it is when published. From a folder, a browser shows a notebook as text."""
+    handler = partial(SimpleHTTPRequestHandler, directory=SITE)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+@pytest.mark.parametrize(("edition", "language"), [("", "en"), ("zh/", "zh")])
+def test_the_download_is_the_students_copy(page, address, edition, language):
+    for name in ("01_fitting_a_line", "exercises/01_fitting_a_line"):
+        page.goto(f"{address}/{edition}notebooks/{name}.html")
+        page.locator(".dropdown-download-buttons > button").click()
+        with page.expect_download(timeout=20_000) as download:
+            page.get_by_role("link", name=".ipynb").click()
+        original = ROOT / "notebooks" / f"{name}.ipynb"
+        assert download.value.suggested_filename == original.name
+        assert download.value.path().read_bytes() == for_students(original, language)
+
+
+def test_an_empty_checkbox_looks_empty_in_the_dark_theme(page):
+    page.emulate_media(color_scheme="dark")
+    page.goto((SITE / "notebooks" / "03_batch_stochastic_minibatch.html").as_uri())
+    box = Image.open(
+        BytesIO(page.locator(".explorer [type=checkbox]:not(:checked)").first.screenshot())
+    )
+    assert box.convert("L").getpixel((box.width // 2, box.height // 2)) > 240
+
+
 def test_the_dark_theme_prints_in_dark_ink(page):
     page.emulate_media(color_scheme="dark")
     page.goto(LESSON)
@@ -73,7 +111,8 @@ def test_the_switch_keeps_the_page_and_search_finds_chinese(page, expect):
     assert not re.search("Show|Hide", "".join(page.locator("summary").all_text_contents()))
     page.get_by_role("link", name="English").click()
     assert page.url == LESSON
-    for word, lesson in [("学习率", "02"), ("交叉熵", "04"), ("L2正则化", "05"), ("Adam", "06")]:
+    words = {"学习率": "02", "交叉熵": "04", "熵": "04", "凸": "13", "L2正则化": "05", "Adam": "06"}
+    for word, lesson in words.items():
         page.goto(f"{(SITE / 'zh' / 'search.html').as_uri()}?q={word}")
         expect(page.locator(f'.search a[href*="notebooks/{lesson}"]').first).to_be_visible()
 

@@ -33,6 +33,7 @@ function labelWideTables() {
 document.addEventListener("DOMContentLoaded", () => {
   linkFigures();
   labelWideTables();
+  document.querySelector(".btn-download-source-button")?.setAttribute("download", "");
 });
 
 // Choosing a section closes the drawer that lists them.
