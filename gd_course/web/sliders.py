@@ -4,6 +4,7 @@ import json
 import os
 import re
 from html import escape
+from itertools import product
 from pathlib import Path
 from urllib.parse import quote
 
@@ -43,7 +44,16 @@ def run(path: Path, frames: Path, language: str = "") -> NotebookNode:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = _without_widgets(cell.outputs, client.widget_state)
+        _for_readers(cell)
     return notebook
+
+
+def _for_readers(cell: NotebookNode) -> None:
+    """Put pasted pictures into the text."""
+    for name, formats in cell.pop("attachments", {}).items():
+        for (kind, data), spelling in product(formats.items(), [name, quote(name)]):
+            address = f"data:{kind};base64,{''.join(str(data).split())}"
+            cell.source = cell.source.replace(f"attachment:{spelling}", address)
 
 
 def _without_widgets(outputs: list, models: dict[str, dict]) -> list[NotebookNode]:
@@ -52,16 +62,16 @@ def _without_widgets(outputs: list, models: dict[str, dict]) -> list[NotebookNod
     for output in map(nbformat.from_dict, outputs):
         widget = output.get("data", {}).pop(WIDGET, None)
         if widget and not output.metadata.get("gd_explorer"):
-            kept += _still(widget["model_id"], models)
+            kept += _first_position(widget["model_id"], models)
         else:
             kept.append(output)
     return kept
 
 
-def _still(widget: str, models: dict[str, dict]) -> list[NotebookNode]:
+def _first_position(widget: str, models: dict[str, dict]) -> list[NotebookNode]:
     model = models.get(widget.removeprefix("IPY_MODEL_"), {})
     if "children" in model:
-        return [output for child in model["children"] for output in _still(child, models)]
+        return [output for child in model["children"] for output in _first_position(child, models)]
     if "outputs" in model:
         return _without_widgets(model["outputs"], models)
     value = model.get("value", "")

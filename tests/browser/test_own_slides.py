@@ -1,4 +1,7 @@
-"""Slides of a small notebook, as the room sees them."""
+"""Slides of a small notebook, as the audience sees them."""
+
+from base64 import b64encode
+from io import BytesIO
 
 import nbformat
 import pytest
@@ -60,6 +63,47 @@ def test_pictures_travel_with_the_slides(present, page, tmp_path):
     assert [image.evaluate("i => i.naturalWidth") for image in page.locator("img").all()] == [
         40
     ] * 2
+
+
+def pasted(text, size):
+    png = BytesIO()
+    Image.new("RGB", size).save(png, "png")
+    cell = words(text)
+    cell.attachments = {"my image.png": {"image/png": b64encode(png.getvalue()).decode()}}
+    return cell
+
+
+def test_a_pasted_picture_can_be_resized(present, page):
+    sizes = ['width="100"', 'height="25"', 'style="width: 130px"', 'width="10.7%"']
+    tags = "\n".join(f'<img src="attachment:my image.png" {size}>' for size in sizes)
+    present(pasted(f"{tags}\n\n![whole](attachment:my%20image.png)", (400, 100)))
+    images = page.locator("img").all()
+    assert [image.evaluate("i => i.naturalWidth") for image in images] == [400] * 5
+    widths = [image.bounding_box()["width"] for image in images]
+    assert widths == pytest.approx([130, 130, 130, 130, 520], abs=1)
+
+
+def test_a_picture_is_smaller_only_while_a_long_answer_is_open(present, page):
+    picture = "![a](attachment:my%20image.png)"
+    answer = "<details><summary>Answer</summary>\n\n" + "A line.\n\n" * 7 + "</details>"
+    present(pasted(picture, (600, 400)), words(answer, "-"))
+    for toggle in page.locator("summary").click, lambda: page.keyboard.press("a"):
+        for height in ("< 450", "== 520"):
+            toggle()
+            page.wait_for_function(f"document.images[0].height {height}", timeout=5000)
+    page.reload()
+    page.wait_for_function("document.images[0].height == 520", timeout=5000)
+
+
+def test_a_wrapped_line_of_code_stays_indented(present, page):
+    source = (
+        'def f():\n    """One.\n\n    Two <b>.\n    """\n    return [' + "1000, " * 30 + "last]"
+    )
+    present(code(source))
+    assert source in page.locator("section").inner_text()
+    starts = page.locator(".highlight .mi").evaluate_all("all => all.map((e) => e.offsetLeft)")
+    assert min(starts) < starts[0], "the line should wrap"
+    assert min(starts) > page.get_by_text("return", exact=True).evaluate("word => word.offsetLeft")
 
 
 def test_each_slide_names_its_section_and_each_task_is_beside_its_result(present, page):

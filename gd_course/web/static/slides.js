@@ -31,8 +31,20 @@ function room(slide) {
 
 // A picture grows with the screen, as the type does, so a logo stays small.
 function scale(picture) {
-  const width = picture.getAttribute("width") ?? picture.naturalWidth;
-  picture.style.width = Number(width) ? `calc(${1.3 * width} * var(--pixel))` : "";
+  const height = picture.getAttribute("height") ?? picture.naturalHeight;
+  const width =
+    picture.getAttribute("width") ?? (picture.naturalWidth * height) / picture.naturalHeight;
+  const size = Number(width) ? `calc(${1.3 * width} * var(--pixel))` : width; // such as 50%
+  picture.style.setProperty("--width", size);
+}
+
+function markLines(code) {
+  const lines = code.innerHTML.trimEnd().split("\n");
+  const marked = lines.map((line) => {
+    const indent = line.replace(/<[^>]*>/g, "").search(/\S|$/);
+    return `<span class="line" style="--hang: ${indent + 4}ch">${line}</span>`;
+  });
+  code.innerHTML = marked.join("\n");
 }
 
 function fit() {
@@ -40,18 +52,19 @@ function fit() {
   if (!slide) return;
   for (const name of ["--type", "--picture", "--gap"]) slide.style.removeProperty(name);
   slide.querySelectorAll("img").forEach(scale);
-  // Leave room for the answers, so that nothing moves when they open.
+  // Leave space for the answers if it costs nothing, so that the slide holds still as they open.
   const closed = [...slide.querySelectorAll("details:not(.code, [open])")];
   for (const fold of closed) fold.open = true;
-  if (overflows(slide)) shrink(slide);
-  else spread(slide);
+  if (!overflows(slide)) spread(slide);
   for (const fold of closed) fold.open = false;
+  if (overflows(slide)) shrink(slide);
 }
 
 function toggleAnswers() {
   const folds = [...Reveal.getCurrentSlide().querySelectorAll("details:not(.code)")];
   const open = folds.some((fold) => !fold.open);
   for (const fold of folds) fold.open = open;
+  fit();
 }
 
 // Each key does one thing. Those of a presenter's remote always turn the slide, and never move a
@@ -78,6 +91,7 @@ window.MathJax = {
   startup: { pageReady: () => MathJax.startup.defaultPageReady().then(fit) },
 };
 
+document.querySelectorAll(".highlight pre").forEach(markLines);
 Reveal.initialize({
   disableLayout: true,
   center: false,
@@ -92,7 +106,7 @@ Reveal.addKeyBinding({ keyCode: 65, key: "A", description: "Answers" }, toggleAn
 Reveal.on("slidechanged", fit);
 addEventListener("load", fit);
 addEventListener("resize", fit);
-addEventListener("toggle", (event) => event.target.matches(".code") && fit(), true);
+addEventListener("click", (event) => event.target.closest("summary") && requestAnimationFrame(fit));
 addEventListener("keydown", shareKeys, true);
 addEventListener("pointerup", releaseControl);
 document.fonts.addEventListener("loadingdone", fit);
