@@ -23,11 +23,13 @@ SITE = ROOT / "build" / "site"
 
 
 def fold_answers(notebook: NotebookNode, english: NotebookNode) -> None:
-    """Fold the outputs that answer a prediction or test a patient."""
+    """Fold each task's answer, and the outputs that answer a prediction or test a patient."""
     predicting = False
     for cell, original in zip(notebook.cells, english.cells):
         tags = cell.metadata.get("tags", [])
-        if cell.cell_type == "code":
+        if "answer" in tags:
+            cell.metadata.tags = [*tags, "hide-cell"]
+        elif cell.cell_type == "code":
             if predicting or original.source.startswith("# Test"):
                 cell.metadata.tags = [*tags, "hide-output"]
         elif re.search(r"(?m)^(> \*\*|## .*)Predict", original.source):
@@ -39,7 +41,9 @@ def fold_answers(notebook: NotebookNode, english: NotebookNode) -> None:
 def label_folds(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
-        if "hide-output" in tags and "hide-input" not in tags:
+        if "answer" in tags:
+            show = hide = _("Our version")
+        elif "hide-output" in tags and "hide-input" not in tags:
             show, hide = _("Show the result"), _("Hide the result")
         else:
             show, hide = _("Show"), _("Hide")

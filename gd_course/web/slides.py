@@ -164,6 +164,7 @@ def _page(notebook: NotebookNode, path: Path) -> str:
             "title": heading[1] if heading else path.stem,
             "language": language,
             "code": _("Code"),
+            "answer": _("Our version"),
         }
     page = BeautifulSoup(exporter.from_notebook_node(notebook, resources)[0], "html.parser")
     _embed_pictures(page, path.parent)

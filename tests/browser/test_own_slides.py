@@ -106,6 +106,15 @@ def test_a_wrapped_line_of_code_stays_indented(present, page):
     assert min(starts) > page.get_by_text("return", exact=True).evaluate("word => word.offsetLeft")
 
 
+def test_the_answer_to_a_task_waits_for_the_key(present, page):
+    blank, answer = code("print('blank'.upper())", "-"), code("# Open me.\nprint(6 * 7)", "-")
+    blank.metadata.tags, answer.metadata.tags = ["your-turn"], ["answer"]
+    present(words("Multiply."), blank, answer)
+    assert read_out(page) == ["Multiply. print('blank'.upper()) Our version"]
+    page.keyboard.press("a")
+    assert read_out(page) == ["Multiply. print('blank'.upper()) Our version print(6 * 7) 42"]
+
+
 def test_each_slide_names_its_section_and_each_task_is_beside_its_result(present, page):
     present(
         words("## 1. Steps (5 min)\n\nA loss.\n\n> **Play.** Raise it."),

@@ -63,6 +63,19 @@ def test_an_answer_and_its_result_are_invisible_until_they_are_asked_for(page):
         assert answer.is_visible()
 
 
+def test_the_answer_to_a_task_is_folded_and_its_blank_prints_nothing(page):
+    page.goto(LESSON)
+    cells = nbformat.read(ROOT / "notebooks" / "01_fitting_a_line.ipynb", 4).cells
+    answers = [cell for cell in cells if "answer" in cell.metadata.get("tags", [])]
+    article, folds = page.locator("article"), page.locator("summary", has_text="Our version").all()
+    assert len(folds) == len(answers) > 0 and "not attempted yet" not in article.text_content()
+    for cell, fold in zip(answers, folds):
+        code = cell.source.split("\n", 1)[1]
+        assert code not in article.inner_text()
+        fold.click()
+        assert code in article.inner_text()
+
+
 @pytest.fixture
 def address():
     """The site as it is when published. From a folder, a browser shows a notebook as text."""

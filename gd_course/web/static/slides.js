@@ -1,5 +1,6 @@
 // A slide that is too full first gets a smaller picture, and only then smaller type.
 function shrink(slide) {
+  slide.classList.add("full");
   for (let picture = 520; picture >= 280; picture -= 20) {
     slide.style.setProperty("--picture", picture);
     if (!overflows(slide)) return;
@@ -51,6 +52,7 @@ function fit() {
   const slide = Reveal.getCurrentSlide();
   if (!slide) return;
   for (const name of ["--type", "--picture", "--gap"]) slide.style.removeProperty(name);
+  slide.classList.remove("full");
   slide.querySelectorAll("img").forEach(scale);
   // Leave space for the answers if it costs nothing, so that the slide holds still as they open.
   const closed = [...slide.querySelectorAll("details:not(.code, [open])")];
