@@ -21,24 +21,31 @@ c.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
 """
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def expect():
     playwright = pytest.importorskip("playwright.sync_api", reason="browser tests need playwright")
     playwright.expect.set_options(timeout=90_000)
     return playwright.expect
 
 
-@pytest.fixture
-def page(expect):
+@pytest.fixture(scope="module")  # no longer, as playwright's event loop would upset other tests
+def browser(expect):
     from playwright.sync_api import sync_playwright
 
     if not BROWSER:
         pytest.skip("browser tests need Chromium on the PATH")
     with sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=BROWSER).new_page()
-        page.set_default_timeout(90_000)
-        page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
-        yield page
+        yield driver.chromium.launch(executable_path=BROWSER)
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page()
+    page.set_default_timeout(90_000)
+    page.route(re.compile(r"^https?://(?!127\.0\.0\.1)"), lambda route: route.abort())
+    yield page
+    for context in browser.contexts:
+        context.close()
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 
 from gd_course.web.slides import lessons
 
@@ -13,9 +14,8 @@ SITE = ROOT / "build" / "site"
 DECKS = [path for path in sorted(SITE.glob("**/slides/*.html")) if path.stem != "index"]
 pytestmark = [pytest.mark.ci, pytest.mark.skipif(not DECKS, reason="build the site first")]
 MEASURE = """() => Reveal.getSlides().map((slide, number) => {
-    Reveal.slide(number);
     slide.querySelectorAll("details:not(.code)").forEach((fold) => (fold.open = true));
-    fit();
+    Reveal.slide(number);
     const sizes = (selector) => [...slide.querySelectorAll(selector)].map(
         (element) => parseFloat(getComputedStyle(element).fontSize));
     return {
@@ -27,6 +27,16 @@ MEASURE = """() => Reveal.getSlides().map((slide, number) => {
         cut: slide.scrollHeight > innerHeight || slide.scrollWidth > innerWidth,
     };
 })"""
+ANSWERS_IN_VIEW = """() => Reveal.getSlides().flatMap((slide, number) => {
+    Reveal.slide(number);
+    return [...slide.querySelectorAll("details:not(.code)")].map((fold) => {
+        const words = () => fold.innerText.replace(/\\s/g, "").length;
+        const before = words();
+        const shown = [...fold.querySelectorAll("p,li,img,pre")].some((e) => e.checkVisibility());
+        fold.open = true;
+        return shown || words() < before + 10;
+    });
+})"""
 
 
 def show(page, deck, width=1280, height=720):
@@ -37,16 +47,25 @@ def show(page, deck, width=1280, height=720):
 
 
 @pytest.mark.parametrize("deck", DECKS, ids=[str(deck.relative_to(SITE)) for deck in DECKS])
-def test_the_type_is_large_and_every_slide_fits_with_its_answer_unfolded(page, deck):
+def test_answers_start_hidden_and_every_slide_fits_in_large_type_with_them_open(page, deck):
     failures = []
     page.on("requestfailed", lambda request: failures.append(request.url))
     page.on("pageerror", lambda error: failures.append(error))
     show(page, deck)
-    page.evaluate(MEASURE)  # so that the fonts of hidden formulas are loaded
-    page.evaluate("document.fonts.ready.then(() => 0)")
-    too_full = [s for s in page.evaluate(MEASURE) if s["prose"] < 24 or s["code"] < 18 or s["cut"]]
+    (source,) = (path for path in lessons() if path.stem == deck.stem)
+    cells = nbformat.read(source, 4).cells
+    shown = [c for c in cells if c.metadata.slideshow.slide_type not in ("skip", "notes")]
+    answers = sum(
+        c.source.count("<details>") + ("answer" in c.metadata.get("tags", [])) for c in shown
+    )
+    assert page.evaluate(ANSWERS_IN_VIEW) == [False] * answers
+    assert "not attempted yet" not in " ".join(page.locator("pre").all_text_contents())
+
+    page.evaluate("document.fonts.ready.then(() => 0)")  # those of the formulas just uncovered
+    slides = page.evaluate(MEASURE)
+    too_full = [s for s in slides if s["prose"] < 24 or s["code"] < 18 or s["cut"]]
     assert too_full == [], "divide these slides"
-    assert [slide for slide in page.evaluate(MEASURE) if not slide["titled"]] == []
+    assert [slide for slide in slides if not slide["titled"]] == []
     page.set_viewport_size({"width": 1024, "height": 768})
     slides = page.evaluate(MEASURE)
     assert [slide for slide in slides if slide["prose"] < 21 or slide["cut"]] == []
@@ -54,38 +73,17 @@ def test_the_type_is_large_and_every_slide_fits_with_its_answer_unfolded(page, d
     assert failures == [] and page.locator("mjx-merror").count() == 0
 
 
-ANSWERS_IN_VIEW = """() => Reveal.getSlides().flatMap((slide, number) => {
-    Reveal.slide(number);
-    const words = () => slide.innerText.replace(/\\s/g, "").length;
-    return [...slide.querySelectorAll("details:not(.code)")].map((fold) => {
-        const before = words();
-        const shown = [...fold.querySelectorAll("p, li, img")].some((e) => e.checkVisibility());
-        fold.open = true;
-        return shown || words() < before + 10;
-    });
-})"""
-
-
-@pytest.mark.parametrize("deck", DECKS, ids=[str(deck.relative_to(SITE)) for deck in DECKS])
-def test_every_answer_is_invisible_until_its_fold_is_opened(page, deck):
-    (source,) = (path for path in lessons() if path.stem == deck.stem)
-    cells = nbformat.read(source, 4).cells
-    shown = [c for c in cells if c.metadata.slideshow.slide_type not in ("skip", "notes")]
-    show(page, deck)
-    assert page.evaluate(ANSWERS_IN_VIEW) == [False] * str(shown).count("<details>")
-
-
-def test_a_predict_is_asked_before_its_result_and_a_play_beside_its_sliders(page):
-    for deck in (deck for deck in DECKS if deck.parent.parent == SITE):
-        page.goto(deck.as_uri())
-        questions = page.locator("section > blockquote", has_text="Predict.")
-        results = questions.locator("xpath=following-sibling::*[self::pre or self::img]")
-        assert results.count() == 0, f"{deck.name}: start a new slide after each Predict"
-        plays = page.locator("section", has=page.locator("blockquote", has_text="Play."))
-        assert plays.count() == plays.filter(has=page.locator("input")).count(), deck.name
-        if not deck.name.startswith("00"):  # that lesson is about running cells
-            prose = " ".join(page.locator("section :is(p, li)").all_text_contents())
-            assert not re.findall("(?i)run (?:the|this) (?:next )?cell|next cell", prose), deck.name
+@pytest.mark.parametrize(
+    "deck", [d for d in DECKS if d.parent.parent == SITE], ids=lambda d: d.stem
+)
+def test_a_predict_is_asked_before_its_result_and_a_play_beside_its_sliders(deck):
+    page = BeautifulSoup(deck.read_text("utf-8"), "html.parser")
+    results = page.select("section > blockquote:-soup-contains('Predict.') ~ :is(pre, img)")
+    assert results == [], "start a new slide after each Predict"
+    assert page.select("section:has(blockquote:-soup-contains('Play.')):not(:has(input))") == []
+    if not deck.name.startswith("00"):  # that lesson is about running cells
+        prose = " ".join(words.text for words in page.select("section :is(p, li)"))
+        assert not re.findall("(?i)run (?:the|this) (?:next )?cell|next cell", prose)
 
 
 def test_each_key_does_one_thing(page, expect):
