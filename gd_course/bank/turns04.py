@@ -30,10 +30,11 @@ SOFTMAX_LOSS = Exercise(
     [case([[0, 0]], [[1]], [[1, 0]]), *LATER_CASES],
     [
         Mistake(
-            lambda t, X, Y: softmax_loss(t, X, Y) / Y.shape[1],
-            "you average over the whole matrix. Add up over the classes, and average only over "
-            "the examples.",
-            name="averaged over the whole matrix",
+            lambda t, X, Y: -np.sum(Y * np.log(softmax(X @ t) + 1e-7)) / len(X),
+            "a very wrong answer costs too little. Does a small number added to p, or a clip, "
+            "put a ceiling on your loss? Take the log of softmax on paper.",
+            sign=lambda got, want: want > 100 and got < 0.9 * want,
+            name="put a ceiling on the loss",
         ),
         Mistake(
             lambda t, X, Y: -np.sum(Y * np.log(softmax(X @ t))) / len(X),
@@ -62,9 +63,9 @@ SOFTMAX_GRADIENT = Exercise(
             name="left out softmax",
         ),
         Mistake(
-            lambda t, X, Y: len(X) * softmax_gradient(t, X, Y),
-            "you add up the examples' gradients. Take their mean.",
-            name="summed where they should average",
+            lambda t, X, Y: X.T @ (softmax((X @ t).T).T - Y) / len(X),
+            "your probabilities add up to 1 down each column. Give softmax a row for each example.",
+            name="normalised the columns",
         ),
     ],
     forbidden=[cross_entropy_gradient],
