@@ -44,7 +44,7 @@ STILL_STEEP = Exercise(
         {"g": np.array(g, float), "tolerance": tolerance}
         for g, tolerance in [
             ([-3, 0], 2),
-            ([1, -1], 2),
+            ([2, -1], 2),
             ([0, 3], 2),
             ([-4, -5], 2),
             ([3, -3], 2),
@@ -71,4 +71,6 @@ STILL_STEEP = Exercise(
             name="swapped True and False",
         ),
     ],
+    # So that a message shows True and False, and not 1 and 0.
+    observe=lambda function, *case: {"result": np.asarray(function(*case)).tolist()},
 )

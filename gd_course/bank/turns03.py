@@ -40,9 +40,12 @@ TRAJECTORY = Exercise(
             name="left out the initial parameters",
         ),
         Mistake(
-            lambda t, X, y, batches, rate: trajectory(t, X, y, batches, rate)[-1],
-            "you return only the last parameters. Keep them after every update.",
-            name="returned only the last parameters",
+            lambda t, X, y, batches, rate: np.tile(
+                trajectory(t, X, y, batches, rate)[-1], (len(batches) + 1, 1)
+            ),
+            "all your rows are the same vector. `-=` changes a vector that is already in your "
+            "list, so write `theta = theta - ...`.",
+            name="kept the same vector again and again",
         ),
         Mistake(
             lambda t, X, y, batches, rate: trajectory(

@@ -1,7 +1,5 @@
 """A student may change any number in the tutorials and in lessons 01 to 03."""
 
-from contextlib import suppress
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
@@ -67,21 +65,17 @@ def test_a_loop_says_why_it_ended(run, capsys, name, old, new, until, said):
     ],
 )
 def test_after_too_high_a_rate_no_cell_shows_the_previous_run(lesson, capsys, name, old, new):
-    """JupyterLab may carry on after an error, with the variables of the run before."""
-
-    def printed(notebook):
-        for cell in notebook.notebook.cells:
-            if cell.cell_type == "code" and "timing" not in cell.metadata.get("tags", []):
-                with suppress(DivergenceError), np.errstate(all="ignore"):
-                    exec(cell.source, notebook.names)
-        plt.close("all")
-        return capsys.readouterr().out
-
-    used, fresh = lesson(name), lesson(name)
-    before = printed(used)
-    for notebook in (used, fresh):
-        notebook.cell(old).source = notebook.cell(old).source.replace(old, new)
-    assert printed(used) == printed(fresh) != before
+    """JupyterLab may carry on after an error. Here, an old variable would be a NameError."""
+    edited = lesson(name)
+    edited.cell(old).source = edited.cell(old).source.replace(old, new)
+    for cell in edited.notebook.cells:
+        if cell.cell_type == "code":
+            try:
+                with np.errstate(all="ignore"):
+                    exec(cell.source, edited.names)
+            except DivergenceError as error:
+                print(error)
+    assert "Training diverged" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

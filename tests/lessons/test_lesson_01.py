@@ -50,7 +50,7 @@ def test_the_examples_by_hand(lesson):
     example = np.array([1, 2]), add_bias([1, 2, 3]), np.array([1, 6, 2])
     assert found["gradient"](*example).tolist() == [2, 5]
     assert found["update"](*example, 0.1) == pytest.approx([0.8, 1.5])
-    assert [found["still_steep"](np.array(g), 2) for g in [(-3, 0), (1, -1)]] == [True, False]
+    assert [found["still_steep"](np.array(g), 2) for g in [(-3, 0), (2, -1)]] == [True, False]
 
 
 def test_the_tasks_take_other_right_answers():
