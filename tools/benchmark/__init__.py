@@ -1,1 +1,1 @@
-"""The speed and memory benchmark."""
+"""The speed benchmark."""

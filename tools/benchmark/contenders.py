@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 import numpy as np
 from mlxtend.classifier import SoftmaxRegression
@@ -10,9 +11,10 @@ from mlxtend.regressor import LinearRegression
 from sklearn.linear_model import SGDClassifier, SGDRegressor
 
 import helpers
-from helpers import Array
+from helpers import Array, add_bias, one_hot
+from tools.benchmark.timing import fastest, header, row
 
-RATE = 0.001
+RATE, ROWS = 0.001, 20_000
 
 
 @dataclass
@@ -33,6 +35,21 @@ class Task:
     @property
     def start(self) -> Array:
         return np.zeros(self.X.shape[1:] + self.Y.shape[1:])
+
+
+def random_scores(m: int) -> tuple[Array, Array]:
+    """20 random features, and five noisy linear functions of them."""
+    rng = np.random.default_rng(0)
+    features = rng.normal(size=(m, 20))
+    return features, features @ rng.normal(size=(20, 5)) + rng.normal(size=(m, 5))
+
+
+def make_task(model: str, size: int | None) -> Task:
+    features, scores = random_scores(ROWS)
+    y = scores.argmax(axis=1) if model == "softmax" else scores[:, 0].copy()
+    Y = one_hot(y, 5) if model == "softmax" else y
+    epochs = {None: 20, 32: 5, 1: 1}[size]
+    return Task(features, add_bias(features), y, Y, size or ROWS, epochs)
 
 
 def course(task: Task) -> Array:
@@ -59,14 +76,14 @@ def bare(task: Task) -> Array:
                 rows = order[first : first + size]
                 A, B = X[rows], Y[rows]
             if classes:
-                scores = A @ theta
+                scores = np.asfortranarray(A @ theta)
                 powers = np.exp(scores - scores.max(axis=1, keepdims=True))
                 errors = powers / powers.sum(axis=1, keepdims=True) - B
             else:
                 errors = A @ theta - B
             theta = theta - RATE / len(A) * (A.T @ errors)
         if classes:
-            scores = X @ theta
+            scores = np.asfortranarray(X @ theta)
             scores = scores - scores.max(axis=1, keepdims=True)
             losses.append(-(Y * (scores - np.log(np.exp(scores).sum(axis=1, keepdims=True)))).sum())
         else:
@@ -94,3 +111,16 @@ CONTENDERS: dict[str, Callable[[Task], object]] = {
     "mlxtend": mlxtend,
     "scikit-learn": scikit_learn,
 }
+
+
+def compare_loops() -> None:
+    header("model", "batch", *CONTENDERS, "descend ÷ bare")
+    for model, size in product(["line", "softmax"], [None, 32, 1]):
+        task = make_task(model, size)
+        np.testing.assert_allclose(course(task), bare(task), atol=1e-9)
+        jobs = {name: partial(loop, task) for name, loop in CONTENDERS.items()}
+        if size != 1:
+            del jobs["scikit-learn"]  # it takes only single rows
+        ms = fastest(jobs, rounds=5)
+        cells = [f"{ms[name]:.0f}" if name in ms else "–" for name in CONTENDERS]
+        row([model, size or "all", *cells, f"{ms['descend'] / ms['bare']:.2f}"])
