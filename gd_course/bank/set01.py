@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gd_course.bank.common import LINES, divided_by_columns
+from gd_course.bank.common import LINES, cases, divided_by_columns
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
@@ -110,8 +110,8 @@ def all_or_none(r: Array, delta: float) -> Array:
 HUBER_GRADIENT = Exercise(
     "huber_gradient",
     huber_gradient,
-    [case | {"delta": delta} for case, delta in zip(LINES, [1.5, 0.5, 2.0, 1.2, 0.7, 3.0])]
-    + [{"theta": np.zeros(2), "X": add_bias([1, 2, 4]), "y": np.array([2.0, -2, 1]), "delta": 2}],
+    [case | {"delta": delta} for case, delta in zip(LINES, [2, 0.5, 2, 1.2, 0.7, 3, 3, 1, 5])]
+    + [LINES[0] | {"delta": 100}],
     [
         divided_by_columns(huber_gradient),
         Mistake(
@@ -234,18 +234,16 @@ def counts_the_test(theta: Array, X: Array, y: Array, rate: float, tol: float, m
 DESCENT_LOOP = Exercise(
     "descent_loop",
     descent_loop,
-    [
-        {"theta": np.array(theta, float), "X": add_bias(np.array(x)), "y": np.array(y, float)}
-        | {"rate": rate, "tol": tol, "max_updates": most}
-        for theta, x, y, rate, tol, most in [
-            ([0, 0], [1, 2, 3], [2, 3, 5], 0.1, 0.001, 3),
-            ([1, 1], [0, 1, 4], [5, 3, 1], 0.05, 0.0, 2),
-            ([3, -4], [-1, 0, 1], [1, 4, 5], 0.5, 0.1, 50),
-            ([9, 0], [-3, 1, 2], [1, 4, 5], 0.2, 0.01, 90),
-            ([1, 2], [1, 2], [3, 5], 0.1, 0.001, 9),
-            ([0, 0, 0, 0], THREE_FEATURES, [0, 1, 2, 5, -1], 0.25, 0.03, 200),
-        ]
-    ],
+    cases(
+        "theta X y rate tol max_updates",
+        ([0, 0], add_bias([-1, 1]), [4, 12], 0.5, 1.0, 2),
+        ([1, 1], add_bias([0, 0.1, 0.4]), [-5, -3.5, -1], 1.5, 0.001, 3),
+        ([3, -4], add_bias([-1, 0, 1]), [1, 4, 5], 0.5, 0.1, 50),
+        ([9, 0], add_bias([-3, 1, 2]), [1, 4, 5], 0.2, 0.1, 90),
+        ([1, 2], add_bias([1, 2]), [3, 5], 0.1, 0.001, 9),
+        ([-1, -2], add_bias([-1, 1]), [-900, -300], 0.5, 2.0, 20),
+        ([0, 0, 0, 0], add_bias(THREE_FEATURES), [0, 1, 2, 5, -1], 0.25, 0.03, 200),
+    ),
     [
         Mistake(
             lambda t, X, y, rate, tol, most: descent_loop(t, X, y, rate, tol, most + 1),

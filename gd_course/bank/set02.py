@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from gd_course.bank.common import short_numbers
-from gd_course.checking.declaration import Case, Exercise, Mistake
+from gd_course.bank.common import cases, short_numbers
+from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias, mean_and_std, standardize
 from helpers.models import curvatures, stable_rate
@@ -13,7 +13,11 @@ numbers = short_numbers(seed=2)
 STABLE_RATE = Exercise(
     "stable_rate",
     stable_rate,
-    [{"X": add_bias(numbers(m, n))} for m, n in [(3, 1), (5, 2), (7, 3), (12, 0), (137, 4)]],
+    cases(
+        "X",
+        *[(add_bias(x),) for x in ([-2, 2], [-1, -2, -6], [0, 0, 0], [0.1, 0.3], [100, 300])],
+        *[(add_bias(numbers(m, n)),) for m, n in [(7, 3), (12, 0), (137, 4)]],
+    ),
     [
         Mistake(
             lambda X: 2 / curvatures(X)[0],
@@ -54,11 +58,15 @@ def only_some_are_huge(got: Array, want: Array) -> bool:
 STANDARDIZE = Exercise(
     "standardize",
     standardize,
-    [{"features": numbers(k, n), "training": numbers(m, n)} for k, m, n in [(3, 4, 2), (2, 5, 3)]]
-    + [{"features": np.array([[3, 10]]), "training": np.array([[1, 20], [2, 50], [6, 60]])}]
-    + [{"features": numbers(3, 2), "training": add_bias(numbers(6))[:, ::-1]}]
-    + [{"features": numbers(2, 4), "training": numbers(8, 4) * [0, 0.1, 0, 1] + 4}]
-    + [{"features": 1000 * numbers(41, 6), "training": 1000 * numbers(137, 6)}],
+    cases(
+        "features training",
+        ([[4, 10], [0, 2], [5, 14]], [[1, 2], [3, 10], [1, 10], [3, 2]]),
+        (np.array([[-3, -10]]), np.array([[-1, -20], [-2, -50], [-6, -60]])),
+        (numbers(2, 3), numbers(5, 3)),
+        ([[5, 7], [0, 2]], [[-2, 4], [2, 4]]),
+        ([[1, 2, 3, 4]], [[0, 0.1, -4.5, 1], [0, 0.5, -4.5, 1.001]]),
+        (1000 * numbers(41, 6), 1000 * numbers(137, 6)),
+    ),
     [
         Mistake(
             lambda F, T: standardize(F, F),
@@ -131,17 +139,16 @@ def shrink_factor(X: Array, rate: float) -> float:
     return np.abs(1 - rate * curvatures(X)).max()
 
 
-def rate_case(X: Array, share_of_limit: float) -> Case:
-    return {"X": X, "rate": round(share_of_limit * stable_rate(X), 3)}
-
-
 SHRINK_FACTOR = Exercise(
     "shrink_factor",
     shrink_factor,
-    [
-        rate_case(add_bias(numbers(m, n)), share)
-        for m, n, share in [(3, 1, 0.3), (5, 2, 0.99), (4, 1, 1.5), (7, 3, 0.2), (137, 4, 1.1)]
-    ],
+    cases(
+        "X rate",
+        *[(add_bias([-2, 2]), rate) for rate in (1.0, 0.25, 0.4, 0.45, 0.0)],
+        (add_bias([-1, -2, -6]), 0.05),
+        (add_bias([0, 0, 0]), 100.0),
+        *[(add_bias(numbers(m, n)), rate) for m, n, rate in [(7, 3, 0.1), (137, 4, 0.7)]],
+    ),
     [
         Mistake(
             lambda X, rate: abs(1 - rate * curvatures(X).max()),
@@ -197,15 +204,17 @@ def from_unit_range(theta: Array, low: Array, high: Array) -> Array:
     return np.append(theta[0] - weights @ low, weights)
 
 
-def range_case(n: int) -> Case:
-    theta, low = numbers(n + 1), numbers(n)
-    return {"theta": theta, "low": low, "high": low + 2 + np.arange(n) / 2}
-
-
 FROM_UNIT_RANGE = Exercise(
     "from_unit_range",
     from_unit_range,
-    [range_case(n) for n in (2, 1, 3, 6)],
+    cases(
+        "theta low high",
+        ([1, 6, 8], [1, 2], [3, 6]),
+        ([-2, -3], [-7], [-1]),
+        ([1, 3], [-2], [0]),
+        ([0, 4, 0, -4], [0, -1, -1], [0.5, 0, 1]),
+        (numbers(7), numbers(6), 1000 + 100 * numbers(6)),
+    ),
     [
         Mistake(
             lambda t, low, high: np.append(t[0], t[1:] / (high - low)),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gd_course.bank.common import LINES, short_numbers
+from gd_course.bank.common import LINES, cases, short_numbers
 from gd_course.checking.calling import Fault
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
@@ -158,16 +158,14 @@ def cosine_rate(epoch: int, first_rate: float, epochs: int) -> float:
 COSINE_RATE = Exercise(
     "cosine_rate",
     cosine_rate,
-    [
-        {"epoch": epoch, "first_rate": rate, "epochs": epochs}
-        for epoch, rate, epochs in [
-            (1, 0.5, 5),
-            (0, 0.1, 7),
-            (6, 2.0, 8),
-            (9, 0.3, 9),
-            (40, 1, 137),
-        ]
-    ],
+    cases(
+        "epoch first_rate epochs",
+        (1, 4.0, 3),
+        (0, 0.1, 7),
+        (6, 2.0, 8),
+        (9, 0.3, 9),
+        (40, 50.0, 137),
+    ),
     [
         Mistake(
             lambda e, r, n: r * np.cos(np.pi * e / n),
@@ -297,10 +295,11 @@ SGD_LOOP = Exercise(
     [
         case | {"rates": rates, "batch_size": size, "rng": np.random.default_rng(1)}
         for case, rates, size in [
+            (LINES[0], [1.0], 3),
             (LINES[0], [0.1, 0.05], 2),
-            (LINES[2], [0.1, 0.02, 0.01], 3),
+            (LINES[2], [0.02, 0.1, 0.0, 0.02], 3),
             (LINES[3], [0.02, 0.01], 1),
-            (LINES[3], [0.05], 9),
+            (LINES[8], [0.001], 9),
             (LINES[5], [0.1, 0.05, 0.03], 32),
         ]
     ],

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from gd_course.bank.common import CLASSES, LINES, divided_by_columns, short_numbers
+from gd_course.bank.common import CLASSES, LINES, cases, divided_by_columns, short_numbers
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
-from helpers.data import one_hot
+from helpers.data import add_bias, one_hot
 from helpers.models import cross_entropy_gradient, softmax
 
 numbers = short_numbers(seed=1)
@@ -20,8 +20,14 @@ def normalised(powers: Array, axis: int | None = 1) -> Array:
 SOFTMAX = Exercise(
     "softmax",
     softmax,
-    [{"logits": numbers(*shape)} for shape in [(2, 2), (1, 3), (3, 2), (4, 7), (137, 5)]]
-    + [{"logits": np.array([[1000.0, 1001, 999], [0, 1, 2], [-1000, -1001, -1000], [0, 0, 2000]])}],
+    cases(
+        "logits",
+        ([[0, 1], [2, 2]],),
+        ([[-1, -3, -1]],),
+        *[(numbers(*shape),) for shape in [(3, 2), (4, 7), (137, 5)]],
+        ([[0, 0, 0], [5, 0, -5]],),
+        ([[1000, 1001, 999], [0, 1, 2], [-1000, -1001, -1000], [0, 0, 2000]],),
+    ),
     [
         Mistake(
             lambda s: softmax(s.T).T,
@@ -111,10 +117,11 @@ def weighted_gradient(theta: Array, X: Array, Y: Array, class_weights: Array) ->
     return X.T @ ((Y @ class_weights)[:, None] * (softmax(X @ theta) - Y)) / len(X)
 
 
+WEIGHTS = [[3, 1], [2, 0, 5], [0.5, 2], [1, 1, 900, 0.1], [0.7, 3, 1.5, 2, 0.2]]
 WEIGHTED_GRADIENT = Exercise(
     "weighted_gradient",
     weighted_gradient,
-    [case | {"class_weights": np.abs(numbers(case["Y"].shape[1])) + 0.5} for case in CLASSES],
+    [case | {"class_weights": np.array(weights, float)} for case, weights in zip(CLASSES, WEIGHTS)],
     [
         divided_by_columns(weighted_gradient),
         Mistake(
@@ -188,7 +195,13 @@ def slope(logits: Array) -> Array:
 LOGISTIC_GRADIENT = Exercise(
     "logistic_gradient",
     logistic_gradient,
-    [{"w": c["theta"] / 2, "X": c["X"], "y": np.arange(1, len(c["y"]) + 1) % 2} for c in LINES],
+    cases(
+        "w X y",
+        ([0, 0], add_bias([1, 2, 5]), np.array([1, 0, 0])),
+        ([-1, -2, 1], [[1, -2, -1]], np.array([0])),
+        ([1, 2], add_bias([-20, 0, 20]), np.array([1, 1, 1])),
+        *[(case["theta"] / 2, case["X"], np.arange(len(case["y"])) % 2) for case in LINES[2:6]],
+    ),
     [
         divided_by_columns(logistic_gradient),
         Mistake(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gd_course.bank.common import CLASSES, LINES, divided_by_columns, short_numbers
+from gd_course.bank.common import CLASSES, LINES, cases, divided_by_columns, short_numbers
 from gd_course.bank.set04 import OVERFLOW, normalised
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
@@ -21,11 +21,11 @@ from helpers.models import (
 numbers = short_numbers(seed=5)
 
 
-PENALISED = [case | {"l2": l2} for case, l2 in zip(CLASSES, [0.5, 0.3, 2.0, 0.1])]
+PENALISED = [case | {"l2": l2} for case, l2 in zip(CLASSES, [2.0, 0.3, 50.0, 0.5, 0.1])]
 EXTREME = {
-    "theta": np.array([[0.0, 0.0], [0.0, 1.0]]),
+    "theta": np.array([[0.0, 0.0], [1.0, 2.0]]),
     "X": add_bias([1000, -2000, 1]),
-    "Y": one_hot([0, 0, 1], 2),
+    "Y": one_hot([0, 1, 1], 2),
 }
 BIAS = "you regularise the biases too. Which part of theta should have no penalty?"
 SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the biases?"
@@ -52,7 +52,7 @@ def slips_in_a_penalty(f: Callable) -> list[Mistake]:
 CROSS_ENTROPY = Exercise(
     "cross_entropy",
     cross_entropy,
-    [*CLASSES, *PENALISED, EXTREME],
+    [*CLASSES[:4], *PENALISED, EXTREME],
     [
         divided_by_columns(cross_entropy),
         Mistake(
@@ -105,7 +105,7 @@ CROSS_ENTROPY = Exercise(
 CROSS_ENTROPY_GRADIENT = Exercise(
     "cross_entropy_gradient",
     cross_entropy_gradient,
-    [*CLASSES, *PENALISED, EXTREME],
+    [*CLASSES[:4], *PENALISED, EXTREME],
     [
         divided_by_columns(cross_entropy_gradient),
         Mistake(
@@ -204,7 +204,6 @@ FIXED_START = Mistake(
     starts_at_9999,
     "right, until the losses are very large. Do you start from a fixed number as the best loss? "
     "Start from the first loss, or from np.inf.",
-    sign=lambda got, want: got[1] <= 0 and want[1] == 60,
     name="started from a fixed best loss",
 )
 EARLY_STOP = Exercise(
@@ -213,18 +212,19 @@ EARLY_STOP = Exercise(
     [
         {"validation_losses": losses, "patience": patience}
         for losses, patience in [
-            ([0.9, 0.5, 0.6, 0.7, 0.8, 0.9], 2),
-            ([0.9, 0.91, 0.5], 2),
-            ([0.4], 3),
-            ([0.9, 0.5, 0.6], 5),
-            ([0.4, 0.5, 0.6, 0.1], 1),
-            ([5.0, 3.0, 6.0, 5.0, 4.0, 3.5, 1.0], 3),
-            ([0.9, 1.0, 0.8, 0.85, 0.7, 0.75, 0.8, 0.9], 2),
-            ([0.9, 0.5, 0.5, 0.5, 0.5, 0.6, 0.7], 2),
-            ([2000.0 + abs(epoch - 60) for epoch in range(137)], 50),
-            ([1e300 * (1 + abs(epoch - 60)) for epoch in range(70)], 5),
-            ([-1.0, -3.0, -2.0, -2.5], 2),
+            ([9, 5, 6, 7, 8, 9], 2),
+            ([8, 9, 5], 2),
+            ([4], 3),
+            ([0.9, 0.5, 0.6, 0.6], 5),
+            ([4, 5, 6, 1], 1),
+            ([5, 3, 6, 5, 4, 3.5, 1], 3),
+            ([9, 10, 8, 8.5, 7, 7.5, 8, 9], 2),
+            ([9, 5, 5, 5, 5, 6, 7], 2),
+            ([1, 0, 2, 1, 0], 2),
+            ([-1, -3, -2, -2.5], 2),
             ([3e-12, 2e-12, 1e-12, 2e-12, 3e-12], 2),
+            ([3e300, 1e300, 2e300], 5),
+            ([abs(epoch - 60) for epoch in range(137)], 50),
         ]
     ],
     [
@@ -297,17 +297,19 @@ STOP_WITH_MARGIN = Exercise(
     [
         {"validation_losses": losses, "patience": patience, "margin": margin}
         for losses, patience, margin in [
-            ([9.0, 5.0, 4.8, 4.7, 1.0, 0.9], 2, 0.5),
+            ([9, 5, 4, 4, 1, 0], 2, 2),
             ([9.0, 8.7, 8.4, 8.1, 7.8, 7.7, 7.6, 7.5], 2, 0.5),
             ([9.0, 9.5, 7.0, 7.5, 5.0, 4.9, 6.0, 6.0], 2, 1.0),
             ([0.4], 3, 0.1),
             ([0.9, 0.5, 0.45], 5, 0.1),
             ([4.0, 2.0, 1.0, 1.0, 1.0, 0.0], 2, 1.0),
             ([3.0, 1.0, 2.0, 4.0, 5.0], 2, 0.5),
-            ([3.0, 3.0, 3.0, 3.0, 3.0], 3, 0.5),
+            ([0.5, 0.0, 0.0, 0.0, 0.0], 2, 0.0),
+            ([-1.0, -3.0, -3.5, -5.0, -4.0, -5.5, -9.0], 2, 1.0),
+            ([9.0, 5.0, 1.0, 0.0], 2, 100.0),
             ([5.0, 4.0, 6.0, 4.5, 4.4, 4.3], 3, 0.5),
             ([9.0, 8.7, 8.4, 8.1, 7.8, 7.7, 7.6], 5, 0.5),
-            ([1e300 * (1 + abs(epoch - 60)) for epoch in range(70)], 5, 0.0),
+            ([3e300, 1e300, 2e300], 5, 0.0),
         ]
     ],
     [
@@ -399,10 +401,12 @@ def solved(X: Array, y: Array, penalty: Array | float) -> Array:
 RIDGE_SOLUTION = Exercise(
     "ridge_solution",
     ridge_solution,
-    [
-        {"X": LINES[i]["X"], "y": LINES[i]["y"], "l2": l2}
-        for i, l2 in [(0, 0.5), (2, 2.0), (2, 0.0), (3, 0.1), (5, 1.0)]
-    ],
+    cases(
+        "X y l2",
+        (add_bias([-1, 0, 1]), [0, 1, 8], 2.0),
+        (add_bias([-1, -2, -2]), [-4, -1, 0], 1000.0),
+        *[(LINES[i]["X"], LINES[i]["y"], l2) for i, l2 in [(2, 2.0), (2, 0.0), (3, 0.1), (5, 1.0)]],
+    ),
     [
         Mistake(
             lambda X, y, l2: solved(X, y, l2 * np.eye(X.shape[1])),

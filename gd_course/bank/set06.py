@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gd_course.bank.common import short_numbers
+from gd_course.bank.common import cases, short_numbers
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.updates import Adam, Momentum
@@ -22,11 +22,13 @@ def momentum_step(
 MOMENTUM_STEP = Exercise(
     "momentum_step",
     momentum_step,
-    [
-        {name: numbers(*shape) for name in ("theta", "velocity", "gradient")}
-        | {"rate": rate, "beta": beta}
-        for shape, rate, beta in [((3,), 0.2, 0.9), ((1,), 0.5, 0.0), ((4, 3), 0.01, 0.6)]
-    ],
+    cases(
+        "theta velocity gradient rate beta",
+        ([1, 2, 3], [4, -2, 0], [3, -1, 1], 2.0, 0.5),
+        ([-1], [-2], [-3], 0.5, 0.0),
+        ([0, 5, 5], [0, 0, 2], [0, 900, 0], 0.2, 0.9),
+        (numbers(4, 3), numbers(4, 3), numbers(4, 3), 0.01, 0.6),
+    ),
     [
         Mistake(
             lambda t, v, g, r, b: (t + v, b * v - r * g),
@@ -90,16 +92,14 @@ NO_GUARD = "right, until the gradient is zero or tiny. Is 1e-8 added to what you
 ADAM_STEP = Exercise(
     "adam_step",
     adam_step,
-    [
-        {"theta": numbers(*s), "a": numbers(*s), "q": abs(numbers(*s)) + 1, "g": numbers(*s)}
-        | {"t": t, "rate": rate}
-        for s, t, rate in [((2,), 3, 0.5), ((1,), 1, 0.1), ((4, 3), 137, 2.0)]
-    ]
-    + [dict.fromkeys(["theta", "a", "q", "g"], np.zeros(2)) | {"t": 1, "rate": 0.1}]
-    + [
-        dict.fromkeys(["theta", "a", "q"], np.zeros(2))
-        | {"g": np.array([1e-6, -3e-8]), "t": 1, "rate": 0.1}
-    ],
+    cases(
+        "theta a q g t rate",
+        ([5, 1], [0, 0], [0, 0], [40, -4], 1, 3.0),
+        ([-1, -50], [-3, -70], [4, 800], [-2, -900], 3, 0.5),
+        (numbers(4, 3), numbers(4, 3), abs(numbers(4, 3)), numbers(4, 3), 137, 2.0),
+        ([0, 1], [0, 2], [0, 3], [0, 0], 2, 0.1),
+        ([0, 0], [0, 0], [0, 0], [1e-6, -3e-8], 1, 0.1),
+    ),
     [
         Mistake(
             lambda theta, a, q, g, t, rate: adam_step(theta, a, q, g, 10**9, rate),
@@ -168,14 +168,14 @@ def rmsprop_keeping(average: Callable[[Array, Array, float], Array]) -> Callable
 RMSPROP_STEP = Exercise(
     "rmsprop_step",
     rmsprop_step,
-    [
-        {"theta": numbers(*shape), "q": abs(numbers(*shape)) + 1, "g": numbers(*shape)}
-        | {"rate": rate, "keep": keep}
-        for shape, rate, keep in [((2,), 0.5, 0.9), ((1,), 0.1, 0.99), ((4, 3), 2.0, 0.6)]
-    ]
-    + [
-        {"theta": np.zeros(2), "q": np.zeros(2), "g": np.array([1e-6, 0]), "rate": 0.1, "keep": 0.9}
-    ],
+    cases(
+        "theta q g rate keep",
+        ([1, 2, 3], [2, 4, 7], [4, -2, 1], 3.0, 0.5),
+        ([-1, -2], [3, 1], [-2, -900], 0.1, 0.99),
+        (numbers(4, 3), abs(numbers(4, 3)) + 1, numbers(4, 3), 2.0, 0.6),
+        ([1], [5], [2], 0.5, 0.0),
+        ([0, 0, 1], [0, 0, 2], [1e-6, 0, 0], 0.1, 0.9),
+    ),
     [
         Mistake(
             rmsprop_dividing_by(lambda q: q + 1e-8),
@@ -240,16 +240,18 @@ def clipping_by(length: Callable) -> Callable:
 CLIP_GRADIENT = Exercise(
     "clip_gradient",
     clip_gradient,
-    [
-        {"g": np.array(g, float), "longest": longest}
-        for g, longest in [
-            ([3, -4], 2.0),
-            ([3, -4], 9.0),
-            ([0, 0], 1.0),
-            (numbers(4, 3), 1.5),
-            (numbers(7), 0.5),
-        ]
-    ],
+    cases(
+        "g longest",
+        ([6, -8], 5.0),
+        ([3, -4], 9.0),
+        ([-3, -4], 5.0),
+        ([-3, -4], 4.5),
+        ([0, 0], 1.0),
+        ([0.3, 0, 0.4], 0.4),
+        ([0.3, 0, 0.4], 0.6),
+        ([9000, -9000], 0.5),
+        (numbers(4, 3), 1.5),
+    ),
     [
         Mistake(
             lambda g, longest: np.clip(g, -longest, longest),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gd_course.bank.common import short_numbers
+from gd_course.bank.common import cases, short_numbers
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
@@ -24,11 +24,14 @@ def with_columns(column: Callable[[Array, float], Array]) -> Callable:
 HINGE_FEATURES = Exercise(
     "hinge_features",
     hinge_features,
-    [{"x": np.array([0.0, 1, 3, 4]), "knots": np.array([0.5, 2])}]
-    + [
-        {"x": numbers(m), "knots": np.sort(numbers(k)) / 3}
-        for m, k in [(5, 1), (4, 4), (137, 6), (3, 0)]
-    ],
+    cases(
+        "x knots",
+        ([0, 1, 3, 4], [1, 2]),
+        ([-1, -5, -2], [-3]),
+        ([900, -900, 2, 2], [-1, 0, 0, 1000]),
+        (numbers(137), np.sort(numbers(6)) / 3),
+        ([1, 2, 3], []),
+    ),
     [
         Mistake(
             with_columns(lambda x, knot: x - knot),
@@ -108,7 +111,12 @@ def residuals(X: Array, y: Array) -> Array:
 LEAVE_ONE_OUT = Exercise(
     "leave_one_out",
     leave_one_out,
-    [{"X": add_bias(numbers(m, n)), "y": numbers(m)} for m, n in [(4, 1), (7, 2), (5, 1), (23, 4)]],
+    cases(
+        "X y",
+        (add_bias([0, 1, 2]), [0, 1, 4]),
+        (add_bias([-1, -1, -2, -4, -4]), [-3, -3, -1, -900, -3]),
+        *[(add_bias(numbers(m, n)), numbers(m)) for m, n in [(7, 2), (23, 4)]],
+    ),
     [
         Mistake(
             lambda X, y: np.mean((X @ np.linalg.lstsq(X, y)[0] - y) ** 2),
@@ -202,23 +210,17 @@ UNEVEN_FOLDS = [
 SIMPLEST_GOOD_MODEL = Exercise(
     "simplest_good_model",
     simplest_good_model,
-    [
-        {"errors": np.array(means)[:, None] + np.array(folds)}
-        for means, folds in [
-            ([9, 5.7, 5.3, 5, 5.2], [-1, 1, -1, 1]),
-            ([2, 5, 6], [-1, 0, 1]),
-            ([7, 6, 3], [1, -1]),
-        ]
-    ]
-    + [
-        {"errors": np.array(errors)}
-        for errors in [
-            [[1, 11], [5.25, 5.25], [4, 6]],
-            [[9, 9], [6, 6], [5.5, 5.5], [5, 5]],  # a margin of zero
-            [[30, 30, 30], [8, 8, 8], [6, 6, 6], [5.3, 5.3, 5.3], [4, 5, 6]],
-        ]
-    ]
-    + [{"errors": np.array(folds).T} for folds in UNEVEN_FOLDS],
+    cases(
+        "errors",
+        ([[7, 9, 7, 9], [6, 6, 6, 6], [1, 9, 1, 9]],),
+        (np.add.outer([9, 5.7, 5.3, 5, 5.2], [-1, 1, -1, 1]),),
+        ([[1, 2, 3], [4, 5, 6], [5, 6, 7]],),
+        ([[8e6, 6e6], [7e6, 5e6], [4e6, 2e6]],),
+        ([[1, 11], [5.25, 5.25], [4, 6]],),
+        ([[2, 2], [0.5, 0.5], [0, 0], [0, 0]],),
+        ([[30, 30, 30], [8, 8, 8], [6, 6, 6], [5.3, 5.3, 5.3], [4, 5, 6]],),
+        *[(np.transpose(folds),) for folds in UNEVEN_FOLDS],
+    ),
     [
         Mistake(
             lambda errors: errors.mean(axis=1).argmin(),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_course.bank.common import short_numbers
+from gd_course.bank.common import cases, short_numbers
 from gd_course.bank.set04 import sigmoid
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
@@ -18,7 +18,13 @@ def sigmoid_pull(x: Array, g: Array) -> Array:
 SIGMOID_PULL = Exercise(
     "sigmoid_pull",
     sigmoid_pull,
-    [{"x": numbers(*shape), "g": numbers(*shape)} for shape in [(2,), (3, 2), (7,)]],
+    cases(
+        "x g",
+        ([0, 0], [4, -8]),
+        ([-1, -2, -2], [-3, -1, 0]),
+        (numbers(3, 2), numbers(3, 2)),
+        ([12, -12, 1], [900, 900, 900]),
+    ),
     [
         Mistake(
             lambda x, g: g * x * (1 - x),
@@ -51,10 +57,13 @@ def divide_pulls(a: Array, b: float, g: Array) -> tuple[Array, float]:
 DIVIDE_PULLS = Exercise(
     "divide_pulls",
     divide_pulls,
-    [
-        {"a": numbers(*shape), "b": b, "g": numbers(*shape)}
-        for shape, b in [((3,), 2.0), ((2, 3), -0.5), ((7,), 4.0)]
-    ],
+    cases(
+        "a b g",
+        ([2, 4], 2.0, [6, -2]),
+        ([-1, -3, -3], -4.0, [2, 8, 8]),
+        (numbers(2, 3), -0.5, numbers(2, 3)),
+        ([0, 900, -1], 0.01, [5, 0, -2]),
+    ),
     [
         Mistake(
             lambda a, b, g: (g / b, -g * a / b**2),
@@ -112,10 +121,12 @@ def overwritten(x: Array, rows: Array, g: Array) -> Array:
 PICK_PULL = Exercise(
     "pick_pull",
     pick_pull,
-    [
-        {"x": numbers(n), "rows": np.array(rows), "g": numbers(len(rows))}
-        for n, rows in [(4, [2, 0]), (3, [1, 1, 2, 1]), (6, [3, 0, 3])]
-    ],
+    cases(
+        "x rows g",
+        ([5, 6, 7, 8], np.array([2, 0]), [3, -1]),
+        ([-1, -2, -3], np.array([1, 1, 2, 1]), [-1, -2, -4, -2]),
+        ([0, 0, 4, 4, 0, 1], np.array([3, 0, 3, 1]), [900, 0.5, -1.5, 0]),
+    ),
     [
         Mistake(
             overwritten,

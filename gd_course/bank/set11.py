@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gd_course.bank.common import short_numbers
+from gd_course.bank.common import cases, short_numbers
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.models import softmax
@@ -23,7 +23,7 @@ def count_weights(sizes: list[int]) -> int:
 COUNT_PARAMETERS = Exercise(
     "count_parameters",
     count_parameters,
-    [{"sizes": sizes} for sizes in ([2, 8, 3], [64, 10], [3, 5, 4, 2], [784, 100, 50, 20, 10])],
+    [{"sizes": sizes} for sizes in ([2, 8, 3], [64, 10], [3, 3, 1, 3], [784, 100, 50, 20, 10])],
     [
         Mistake(
             count_weights,
@@ -126,10 +126,15 @@ DEEP_SCORES = Exercise(
     deep_scores,
     [
         {
-            "X": numbers(m, sizes[0]),
-            "layers": [(numbers(a, b), numbers(b)) for a, b in zip(sizes, sizes[1:])],
+            "X": np.array(X, float),
+            "layers": [(np.array(W, float), np.array(b, float)) for W, b in net],
         }
-        for m, sizes in [(3, [2, 2, 2]), (3, [1, 2, 2]), (2, [3, 2]), (7, [2, 5, 4, 3])]
+        for X, net in [
+            ([[1, -2]], [([[2, 1], [-1, 3]], [1, 2]), ([[1, -2], [3, 1]], [2, 1])]),
+            ([[-1, 0], [900, 0]], [([[2, 0], [1, 1]], [-1, 0])] * 3),
+            (numbers(2, 3), [(numbers(3, 2), numbers(2))]),
+            (numbers(7, 2), [(numbers(a, b), numbers(b)) for a, b in [(2, 5), (5, 4), (4, 3)]]),
+        ]
     ],
     [
         Mistake(
@@ -209,10 +214,15 @@ def first_layer_gradient(X: Array, H: Array, W2: Array, G: Array) -> Array:
 FIRST_LAYER_GRADIENT = Exercise(
     "first_layer_gradient",
     first_layer_gradient,
-    [
-        {"X": numbers(m, n), "H": numbers(m, h) / 4, "W2": numbers(h, k), "G": numbers(m, k)}
-        for m, n, h, k in [(2, 1, 3, 2), (5, 2, 4, 3), (137, 3, 6, 2)]
-    ],
+    cases(
+        "X H W2 G",
+        ([[1], [2]], [[0, 0.5, 0], [-0.5, 0, 0]], [[1, 0], [0, 4], [2, 1]], [[1, 2], [4, -1]]),
+        ([[-900, 0]], [[-0.9]], [[-2]], [[-3]]),
+        *[
+            (numbers(m, n), numbers(m, h) / 4, numbers(h, k), numbers(m, k))
+            for m, n, h, k in [(5, 2, 4, 3), (137, 3, 6, 2)]
+        ],
+    ),
     [
         Mistake(
             lambda X, H, W2, G: first_layer_gradient(X, np.tanh(H), W2, G),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_course.bank.common import short_numbers
+from gd_course.bank.common import cases, short_numbers
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.autodiff import relu
@@ -18,10 +18,7 @@ def leaky_deviation(shape: tuple[int, int], leak: float) -> float:
 LEAKY_DEVIATION = Exercise(
     "leaky_deviation",
     leaky_deviation,
-    [
-        {"shape": shape, "leak": leak}
-        for shape, leak in [((8, 3), 0.5), ((50, 20), 0.0), ((4, 9), 1.0), ((144, 32), 0.2)]
-    ],
+    cases("shape leak", ((4, 9), 1.0), ((8, 3), 0.5), ((50, 20), 0.0), ((1440, 32), 0.2)),
     [
         Mistake(
             lambda shape, leak: leaky_deviation(shape, leak) ** 2,
@@ -56,11 +53,16 @@ BLOCK_BACKWARD = Exercise(
     "block_backward",
     block_backward,
     # Square matrices come first, where a slip gives a wrong answer and not only a shape error.
-    [
-        {"Z": numbers(m, n), "A": numbers(n, h), "B": numbers(h, n), "G": numbers(m, n)}
-        for m, n, h in [(3, 2, 2), (4, 3, 3), (1, 2, 5), (7, 4, 3)]
-    ]
-    + [{"Z": np.eye(2), "A": np.eye(2), "B": np.ones((2, 2)), "G": np.ones((2, 2))}],  # ReLU at 0
+    cases(
+        "Z A B G",
+        ([[1, 2]], [[-3, 1], [1, 2]], [[1, 2], [0, -1]], [[1, 3]]),
+        ([[-1, -900]], [[1, 2], [3, -1]], [[-1, -2], [-2, -1]], [[-4, -1]]),
+        *[
+            (numbers(m, n), numbers(n, h) / 10, numbers(h, n), numbers(m, n))
+            for m, n, h in [(3, 3, 3), (1, 2, 5), (7, 4, 3)]
+        ],
+        (np.eye(2), np.eye(2), np.ones((2, 2)), np.ones((2, 2))),  # ReLU at 0
+    ),  # ReLU at 0
     [
         Mistake(
             lambda Z, A, B, G: block_backward(Z, A, B, G) - G,
@@ -107,13 +109,14 @@ def layer_norm(Z: Array) -> Array:
 LAYER_NORM = Exercise(
     "layer_norm",
     layer_norm,
-    [
-        {"Z": numbers(2, 3)},
-        {"Z": numbers(4, 4)},
-        {"Z": numbers(1, 5)},
-        {"Z": numbers(3, 4) / 1000},
-        {"Z": np.array([[2.0, 2.0, 2.0], [1.0, 0.0, 5.0]])},
-    ],
+    cases(
+        "Z",
+        ([[1, 5], [8, 0], [2, 6]],),
+        ([[-1, -2, -900]],),
+        (numbers(4, 4),),
+        ([[2, 2, 2], [0, 0, 0], [1, 0, 5]],),
+        (numbers(3, 4) / 1000,),
+    ),
     [
         Mistake(
             lambda Z: layer_norm(Z.T).T,
@@ -169,12 +172,14 @@ CLIP_TOGETHER = Exercise(
     "clip_together",
     clip_together,
     [
-        {"gradients": [np.array([3.0, 0.0]), np.array([-4.0])], "limit": 2.0},
-        {"gradients": [np.array([0.3, 0.0]), np.array([-0.4])], "limit": 2.0},
-        {"gradients": [numbers(2, 3), numbers(3)], "limit": 1.0},
-        {"gradients": [numbers(4, 3), numbers(3, 3) / 10, numbers(3, 2)], "limit": 2.5},
-        {"gradients": [numbers(3, 2), numbers(2)], "limit": 50.0},
-        {"gradients": [np.zeros((2, 2)), np.zeros(2)], "limit": 1.0},
+        {"gradients": [np.array(g, float) for g in gradients], "limit": limit}
+        for gradients, limit in [
+            ([[6, 0], [-8]], 5.0),
+            *[([[-3], [-4]], limit) for limit in (9.0, 5.0, 4.5)],
+            *[([[0.3, 0], [0.4]], limit) for limit in (0.4, 0.6)],
+            ([numbers(4, 3), numbers(3, 3) / 10, 1000 * numbers(2)], 2.5),
+            ([np.zeros((2, 2)), np.zeros(2)], 1.0),
+        ]
     ],
     [
         Mistake(

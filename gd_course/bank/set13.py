@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_course.bank.common import short_numbers
+from gd_course.bank.common import cases, short_numbers
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
@@ -26,16 +26,15 @@ def enough_updates(mu: float, L: float, gradient_norm: float, tol: float) -> int
 ENOUGH_UPDATES = Exercise(
     "enough_updates",
     enough_updates,
-    [
-        {"mu": mu, "L": L, "gradient_norm": norm, "tol": tol}
-        for mu, L, norm, tol in [
-            (2.0, 5.0, 7.0, 0.001),
-            (0.3, 4.0, 5.0, 0.01),
-            (0.01, 0.75, 0.4, 1e-6),
-            (3.0, 40.0, 0.2, 1e-9),
-            (1.5, 9.0, 30.0, 0.5),
-        ]
-    ],
+    cases(
+        "mu L gradient_norm tol",
+        (2.0, 4.0, 8.0, 3.0),
+        (0.3, 4.0, 5.0, 0.01),
+        (0.01, 0.75, 0.4, 1e-6),
+        (3.0, 40.0, 0.2, 1e-9),
+        (1.5, 9.0, 900.0, 0.5),
+        (0.5, 1.0, 2.0, 2.0),  # the bound lands exactly on `tol`
+    ),
     [
         Mistake(
             lambda mu, L, norm, tol: whole_updates(norm / (2 * mu), 1 - mu / L, tol),
@@ -60,7 +59,7 @@ ENOUGH_UPDATES = Exercise(
             name="approximated the factor by exp",
         ),
         Mistake(
-            lambda mu, L, norm, tol: enough_updates(mu, L, norm, tol) - 1,
+            lambda mu, L, norm, tol: int(updates_to_shrink(norm**2 / (2 * mu), 1 - mu / L, tol)),
             "you are one update short, so the bound is still above `tol`. Do you round down?",
             name="rounded down",
         ),
@@ -86,10 +85,15 @@ def curvature_along(theta: Array, d: Array, X: Array, l2: float) -> float:
 CURVATURE_ALONG = Exercise(
     "curvature_along",
     curvature_along,
-    [
-        {"theta": numbers(n) / 3, "d": numbers(n), "X": add_bias(numbers(m, n - 1)), "l2": l2}
-        for m, n, l2 in [(3, 2, 0.5), (1, 3, 0.2), (7, 4, 0.0), (137, 5, 0.03)]
-    ],
+    cases(
+        "theta d X l2",
+        ([0, 0], [1, 1], add_bias([1, 3, 3]), 2.0),
+        ([-1, 2], [-0.5, 0], add_bias([-1, 1]), 0.0),
+        *[
+            (numbers(n) / 3, numbers(n), add_bias(numbers(m, n - 1)), l2)
+            for m, n, l2 in [(1, 3, 0.2), (137, 5, 0.03)]
+        ],
+    ),
     [
         Mistake(
             lambda t, d, X, l2: curvature_along(t, d, X, l2) * (d @ d),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_course.bank.common import short_numbers
+from gd_course.bank.common import cases, short_numbers
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
@@ -18,12 +18,15 @@ def rate_for_floor(mu: float, L: float, variance: float, size: int, floor: float
 RATE_FOR_FLOOR = Exercise(
     "rate_for_floor",
     rate_for_floor,
-    [
-        {"mu": 0.5, "L": 4.0, "variance": 3.0, "size": 5, "floor": 0.01},
-        {"mu": 2.0, "L": 7.0, "variance": 0.6, "size": 1, "floor": 0.002},
-        {"mu": 0.3, "L": 2.5, "variance": 1.5, "size": 64, "floor": 0.2},
-        {"mu": 0.01, "L": 0.75, "variance": 5.0, "size": 16, "floor": 0.03},
-    ],
+    cases(
+        "mu L variance size floor",
+        (1.0, 2.0, 24.0, 3, 1.0),
+        (2.0, 7.0, 0.6, 1, 0.002),
+        (1.0, 4.0, 8.0, 4, 1.0),
+        (1.0, 4.0, 8.0, 6, 1.0),
+        (0.1, 0.5, 1.5, 64, 900.0),
+        (0.01, 0.75, 5.0, 16, 0.03),
+    ),
     [
         Mistake(
             lambda mu, L, variance, size, floor: 2 * mu * size * floor / (L * variance),
@@ -54,28 +57,26 @@ def armijo_with_the_lessons_slope(
     return first_rate_below(theta, d, X, y, -share * float(g @ g))
 
 
-def search_case(m: int, n: int, length: float, share: float) -> dict:
+def search_row(m: int, n: int, length: float, share: float) -> tuple:
     """A direction that points downhill, but is not that of the gradient."""
     theta, X, y = numbers(n), add_bias(numbers(m, n - 1)), numbers(m)
     d = -length * np.sign(half_mse_gradient(theta, X, y)) * np.arange(1, n + 1)
-    return {"theta": theta, "d": d, "X": X, "y": y, "share": share}
+    return theta, d, X, y, share
 
 
 ARMIJO_RATE = Exercise(
     "armijo_rate",
     armijo_rate,
-    [
-        search_case(m, n, length, share)
-        for m, n, length, share in [
-            (3, 2, 4.0, 0.8),
-            (4, 2, 30.0, 0.9),
-            (5, 3, 7.0, 0.1),
-            (4, 3, 0.01, 0.5),
-            (7, 4, 50.0, 0.7),
-            (6, 2, 0.02, 0.3),
-            (137, 5, 900.0, 0.95),
-        ]
-    ],
+    cases(
+        "theta d X y share",
+        ([0, 0], [8, 8], add_bias([-1, 1]), [1, 3], 0.25),
+        *[
+            search_row(*row)
+            for row in [(4, 2, 30, 0.9), (5, 3, 7, 0.1), (4, 3, 0.01, 0.5), (7, 4, 50, 0.7)]
+        ],
+        ([0, 0], [-2, -1], add_bias([-1, 1]), [-1, -3], 0.5),  # the two sides are equal at 1
+        search_row(137, 5, 1e6, 0.95),
+    ),
     [
         Mistake(
             lambda t, d, X, y, share: first_rate_below(t, d, X, y, 0),
@@ -156,10 +157,15 @@ def poisson_newton_step(theta: Array, X: Array, y: Array) -> Array:
 POISSON_NEWTON_STEP = Exercise(
     "poisson_newton_step",
     poisson_newton_step,
-    [
-        {"theta": numbers(n) / 10, "X": add_bias(numbers(m, n - 1)), "y": abs(numbers(m)).round()}
-        for m, n in [(3, 2), (4, 1), (7, 3), (137, 5)]
-    ],
+    cases(
+        "theta X y",
+        ([1, 0], add_bias([-1, 0, 1]), [1, 2, 6]),
+        ([-1, 2], add_bias([-1, -2, -2]), [0, 0, 900]),
+        *[
+            (numbers(n) / 10, add_bias(numbers(m, n - 1)), abs(numbers(m)).round())
+            for m, n in [(4, 1), (7, 3), (137, 5)]
+        ],
+    ),
     [
         Mistake(
             lambda t, X, y: step_with(X.T @ X / len(X), t, X, y),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd_course.bank.common import short_numbers
+from gd_course.bank.common import cases, short_numbers
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
@@ -18,15 +18,15 @@ def soft_threshold(z: Array, t: float) -> Array:
 SOFT_THRESHOLD = Exercise(
     "soft_threshold",
     soft_threshold,
-    [
-        {"z": np.array(z), "t": t}
-        for z, t in [
-            ([2.0, 0.5, -0.8, -3.0], 1.0),
-            ([-0.4, 0.0, 0.4, 1.5, -0.1], 0.4),
-            ([1.2, -0.7], 0.0),
-            (numbers(12), 1.5),
-        ]
-    ],
+    cases(
+        "z t",
+        ([5, 1, -1, -3], 2.0),
+        ([-0.4, 0, 0.4, 1.5, -0.1], 0.4),
+        ([1.2, 0, -0.2], 0.0),
+        ([-900, -2, -2], 1.0),
+        ([1, -2], 50.0),
+        (numbers(12), 1.5),
+    ),
     [
         Mistake(
             lambda z, t: np.where(np.abs(z) > t, z, 0),
@@ -80,16 +80,16 @@ def lasso_step(theta: Array, X: Array, y: Array, l1: float, rate: float) -> Arra
 LASSO_STEP = Exercise(
     "lasso_step",
     lasso_step,
-    [
-        {"theta": numbers(n), "X": add_bias(numbers(m, n - 1)), "y": numbers(m)}
-        | {"l1": l1, "rate": rate}
-        for m, n, l1, rate in [
-            (3, 3, 1.5, 0.2),
-            (5, 2, 0.5, 0.1),
-            (7, 6, 9.0, 0.1),
-            (137, 9, 0.7, 0.3),
-        ]
-    ],
+    cases(
+        "theta X y l1 rate",
+        ([1, 2], add_bias([-1, 1]), [0, 10], 2.0, 0.5),
+        ([-1, -2, -900], add_bias([[-1, 0], [-2, 0]]), [-3, -1], 1.5, 0.2),
+        ([0, 0], add_bias([1, 2, 2]), [4, 0, -1], 0.0, 0.1),
+        *[
+            (numbers(n), add_bias(numbers(m, n - 1)), numbers(m), l1, rate)
+            for m, n, l1, rate in [(3, 3, 900.0, 0.2), (7, 6, 9.0, 0.1), (137, 9, 0.7, 0.3)]
+        ],
+    ),
     [
         Mistake(
             lambda t, X, y, l1, rate: soft_threshold(gradient_step(t, X, y, rate), rate * l1),
@@ -133,12 +133,19 @@ def onto_diamond(z: Array, radius: float) -> Array:
 ONTO_DIAMOND = Exercise(
     "onto_diamond",
     onto_diamond,
-    [
-        {"z": np.array([3.0, -2.0, 0.2]), "radius": 2.0},
-        {"z": np.array([0.5, -0.3]), "radius": 1.5},
-        {"z": np.array([-0.7, 0.6, 0.5, -0.4]), "radius": 1.2},
-        {"z": 10 * numbers(12), "radius": 25.3},
-    ],
+    cases(
+        "z radius",
+        ([1, -4], 1.0),
+        ([3, -2, 0.2], 2.0),
+        ([2.5, -0.3], 4.0),
+        ([-0.7, -0.6, -0.5, -0.4], 1.4),
+        ([0.2, -0.2, 0, 0.2], 0.15),
+        ([1, -1], 2.0),
+        ([2.2, -2], 4.0),
+        ([0, 0], 1.0),
+        ([5000, -20, 4999], 2.0),
+        (10 * numbers(12), 25.3),
+    ),
     [
         Mistake(
             lambda z, radius: z * min(1, radius / np.abs(z).sum()),

@@ -117,8 +117,10 @@ def _text(value: Any) -> str:
     if isinstance(value, np.random.Generator):
         return _("a NumPy random generator")
     if isinstance(value, np.ndarray) and value.ndim:
-        return np.array2string(value, precision=6, threshold=40)
-    if isinstance(value, np.ndarray | np.floating):
+        width = max((len(_text(entry)) for entry in value.flat), default=0)
+        padded: Any = {"all": lambda entry: _text(entry).rjust(width)}
+        return np.array2string(value, threshold=40, separator=", ", formatter=padded)
+    if isinstance(value, np.ndarray | float):
         return f"{value:.7g}"
     if isinstance(value, list | tuple):
         items = [_text(item) for item in value[:12]] + (["..."] if len(value) > 12 else [])

@@ -58,7 +58,9 @@ def test_each_kind_of_failure_has_its_message(function, message):
 
 def test_an_unknown_mistake_shows_the_input_and_both_values():
     message = check("one_hot", lambda labels, k: np.full((len(labels), k), 7)).message
-    assert all(part in message for part in ["labels = [1 0 1]", "expected = [[0. 1.]", "[[7. 7.]"])
+    assert all(
+        part in message for part in ["labels = [1, 0, 1]", "expected = [[0, 1],", "[[7, 7],"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,14 +78,14 @@ def test_an_unknown_mistake_shows_the_input_and_both_values():
 def test_every_failure_shows_the_input_and_the_expected_value(function):
     cases, same = [{"x": np.array([3, 1])}], Mistake(lambda x: x, "unchanged.")
     whole = check(Exercise("whole", lambda x: 2 * x, cases, [same]), function)
-    assert "x = [3 1]\n  expected = [6. 2.]" in whole.message and "6" not in whole.hint
+    assert "x = [3, 1]\n  expected = [6, 2]" in whole.message and "6" not in whole.hint
     parts = check(Exercise("parts", lambda x: (x, 7), cases, parts=("x", "n")), function)
-    assert "expected x = [3. 1.]" in parts.message and "expected n = 7" in parts.message
+    assert "expected x = [3, 1]" in parts.message and "expected n = 7" in parts.message
 
 
 def test_where_right_answers_differ_one_of_them_is_shown():
     message = check("minibatches", lambda m, size, rng: [np.arange(m)]).message
-    assert "one right answer = [[" in message and "yours = [[0 1 2 3 4 5 6]]" in message
+    assert "one right answer = [[" in message and "yours = [[0, 1, 2, 3, 4, 5, 6]]" in message
     assert "one right answer = [[" in check("minibatches", lambda m, size, rng: 1 / 0).message
 
 
@@ -132,7 +134,7 @@ def test_a_teachers_own_exercise_with_braces_and_unequal_shapes():
         .message.splitlines()[0]
         .endswith(r"x^{2}, \frac{a}{b}, {} and 3 values {")
     )
-    assert "your rest = [1. 8.]" in check(mine, lambda v: (v[:1], v[1:] ** 3)).message
+    assert "your rest = [1, 8]" in check(mine, lambda v: (v[:1], v[1:] ** 3)).message
     assert "return 2 values" in check(mine, lambda v: v).message
 
 

@@ -12,7 +12,7 @@ SEEDS = pytest.mark.parametrize("seed", range(5))
 
 
 def threshold_by_search(z, t):
-    w = np.arange(-40, 41) / 10
+    w = np.arange(-9000, 9001) / 10
     return [w[np.argmin((w - entry) ** 2 / 2 + t * abs(w))] for entry in z]
 
 
