@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -65,7 +66,8 @@ def run_notebook(checkout: Path, name: Path) -> Waits:
         notebook = nbformat.read(path, 4)
         client = NotebookClient(notebook, resources={"metadata": {"path": path.parent}})
         began = perf_counter()
-        with client.setup_kernel(env=os.environ | ONE_THREAD | {"PYTHONPATH": str(checkout)}):
+        environment = os.environ | ONE_THREAD | {"PYTHONPATH": str(checkout)}
+        with client.setup_kernel(env=environment, stderr=DEVNULL):  # no log among the tables
             waits = Waits(start=perf_counter() - began)
             for index, cell in enumerate(list(notebook.cells)):
                 began = perf_counter()
