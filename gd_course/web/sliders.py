@@ -49,12 +49,14 @@ def run(path: Path, frames: Path, language: str = "") -> NotebookNode:
 
 
 def _for_readers(cell: NotebookNode) -> None:
-    """Leave out what only makes sense in JupyterLab, and put pasted pictures into the text."""
+    """Rewrite what only JupyterLab understands: tasks, folded code and pasted pictures."""
     tags = cell.metadata.get("tags", [])
     if "your-turn" in tags:
         cell.get("outputs", []).clear()  # they only say "not attempted yet"
     if "answer" in tags and cell.cell_type == "code":
         cell.source = re.sub(r"\A#.*\n", "", cell.source)  # the label of JupyterLab's fold
+    elif cell.metadata.get("jupyter", {}).get("source_hidden"):
+        cell.metadata.tags = sorted({*tags, "hide-input"})
     for name, formats in cell.pop("attachments", {}).items():
         for (kind, data), spelling in product(formats.items(), [name, quote(name)]):
             address = f"data:{kind};base64,{''.join(str(data).split())}"

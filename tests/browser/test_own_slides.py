@@ -115,6 +115,13 @@ def test_the_answer_to_a_task_waits_for_the_key(present, page):
     assert read_out(page) == ["Multiply. print('blank'.upper()) Our version print(6 * 7) 42"]
 
 
+def test_code_that_is_folded_in_jupyterlab_is_folded_here(present, page):
+    cell = code("print(6 * 7)")
+    cell.metadata.jupyter = {"source_hidden": True}
+    present(cell)
+    assert read_out(page) == ["Code 42"]
+
+
 def test_each_slide_names_its_section_and_each_task_is_beside_its_result(present, page):
     present(
         words("## 1. Steps (5 min)\n\nA loss.\n\n> **Play.** Raise it."),

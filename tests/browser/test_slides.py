@@ -113,7 +113,8 @@ def test_a_cell_that_draws_nothing_shows_its_code(page):
     name = "10_backpropagation"
     show(page, SITE / "slides" / f"{name}.html")
     cells = nbformat.read(ROOT / "notebooks" / f"{name}.ipynb", 4).cells
-    source = next(cell.source for cell in cells if "def backward" in cell.source)
-    slide = page.locator("section", has_text="def backward").first
+    plain = [cell for cell in cells if not cell.metadata.get("tags")]
+    source = next(cell.source for cell in plain if "def backward" in cell.source)
+    slide = page.locator("section", has_text=source).first
     slide.evaluate("slide => Reveal.slide(Reveal.getIndices(slide).h)")
     assert source in slide.inner_text()
