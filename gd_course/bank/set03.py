@@ -1,6 +1,6 @@
 """Problem set 03: batches, the stochastic loop and schedules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -214,38 +214,26 @@ COSINE_RATE = Exercise(
 )
 
 
-def sgd_loop(
-    theta: Array,
-    X: Array,
-    y: Array,
-    rates: Sequence[float],
-    batch_size: int,
-    rng: np.random.Generator,
-) -> Array:
+def sgd_loop(theta: Array, X: Array, y: Array, rates: list, batch_size: int, rng: Any) -> Array:
     for rate in rates:
         for rows in cut(rng.permutation(len(y)), batch_size):
             theta = theta - rate * half_mse_gradient(theta, X[rows], y[rows])
     return theta
 
 
-def with_batches(batches: Callable) -> Callable:
-    """A wrong loop, whose epochs are `batches(m, batch_size, rng)`."""
+def shuffled(m: int, size: int, rng: np.random.Generator) -> list[Array]:
+    return cut(rng.permutation(m), size)
+
+
+def with_batches(batches: Callable = shuffled, factor: Callable = lambda *sizes: 1) -> Callable:
+    """A wrong loop. Its epochs are `batches(m, batch_size, rng)`.
+
+    Each step is multiplied by `factor(len(rows), batch_size, m)`.
+    """
 
     def loop(theta: Array, X: Array, y: Array, rates: list, size: int, rng: Any) -> Array:
         for rate in rates:
             for rows in batches(len(y), size, rng):
-                theta = theta - rate * half_mse_gradient(theta, X[rows], y[rows])
-        return theta
-
-    return loop
-
-
-def with_steps_times(factor: Callable[[int, int, int], float]) -> Callable:
-    """A wrong loop, which scales each step by `factor(len(rows), batch_size, m)`."""
-
-    def loop(theta: Array, X: Array, y: Array, rates: list, size: int, rng: Any) -> Array:
-        for rate in rates:
-            for rows in cut(rng.permutation(len(y)), size):
                 g = half_mse_gradient(theta, X[rows], y[rows])
                 theta = theta - rate * factor(len(rows), size, len(y)) * g
         return theta
@@ -315,22 +303,22 @@ SGD_LOOP = Exercise(
             name="shuffled only once",
         ),
         Mistake(
-            with_steps_times(lambda rows, size, m: rows),
+            with_batches(factor=lambda rows, size, m: rows),
             "you add up the gradients of a batch's examples. Use their mean.",
             name="summed where they should average",
         ),
         Mistake(
-            with_steps_times(lambda rows, size, m: rows / size),
+            with_batches(factor=lambda rows, size, m: rows / size),
             "you divide the short last batch by {batch_size}. How many examples does it have?",
             name="divided the short batch by batch_size",
         ),
         Mistake(
-            with_steps_times(lambda rows, size, m: 1 / rows),
+            with_batches(factor=lambda rows, size, m: 1 / rows),
             "you divide by the batch's size, but `half_mse_gradient` has already taken the mean.",
             name="took the mean twice",
         ),
         Mistake(
-            with_steps_times(lambda rows, size, m: 1 / size),
+            with_batches(factor=lambda rows, size, m: 1 / size),
             "you divide by `batch_size`, but `half_mse_gradient` has already taken the mean.",
             name="took the mean twice",
         ),
@@ -398,7 +386,7 @@ SGD_LOOP = Exercise(
             name="updated once in each epoch",
         ),
         Mistake(
-            with_steps_times(lambda rows, size, m: rows / m),
+            with_batches(factor=lambda rows, size, m: rows / m),
             "you divide a batch's total by the number of all the examples. Use the mean over the "
             "batch.",
             name="divided by the wrong number",

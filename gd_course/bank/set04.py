@@ -283,11 +283,6 @@ CONFUSION_COUNTS = Exercise(
             name="counted only the right answers",
         ),
         Mistake(
-            lambda a, p, k: confusion_counts(a, p, max(*a, *p) + 1),
-            "the confusion matrix needs {n_classes} rows and columns, even when a class is absent.",
-            name="left out absent classes",
-        ),
-        Mistake(
             lambda a, p, k: np.roll(confusion_counts(a, p, k), -1, axis=(0, 1)),
             "each count is one row and one column too early. The classes are numbered from 0.",
             name="counted classes from 1",

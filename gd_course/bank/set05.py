@@ -32,7 +32,7 @@ SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the
 REWARD = "your penalty rewards large weights. Check its sign."
 
 
-def slips_in_a_penalty(f: Callable) -> list[Mistake]:
+def mistakes_in_a_penalty(f: Callable) -> list[Mistake]:
     """For a loss or a gradient `f(theta, X, Y, l2)`."""
     return [
         Mistake(
@@ -66,7 +66,7 @@ CROSS_ENTROPY = Exercise(
             "your loss is negative. What sign has the log of a probability?",
             name="left out the minus sign",
         ),
-        *slips_in_a_penalty(cross_entropy),
+        *mistakes_in_a_penalty(cross_entropy),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2 / 2 * np.sum(t**2),
             BIAS,
@@ -113,7 +113,7 @@ CROSS_ENTROPY_GRADIENT = Exercise(
             "you compare Y with the logits. What should they go through first?",
             name="left out softmax",
         ),
-        *slips_in_a_penalty(cross_entropy_gradient),
+        *mistakes_in_a_penalty(cross_entropy_gradient),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2 * t,
             BIAS,
@@ -153,13 +153,7 @@ def stop_after_rises(losses: Sequence[float], patience: int) -> tuple[int, int]:
     return epoch, int(np.argmin(losses[: epoch + 1]))
 
 
-def stop_past_the_end(losses: Sequence[float], patience: int, margin: float = 0) -> tuple[int, int]:
-    """A mistake: the number of epochs stands in for the last one."""
-    stop, best = stop_with_margin(losses, patience, margin)
-    return stop if stop - best == patience else len(losses), best
-
-
-def stop_with_margin(losses: Sequence[float], patience: int, margin: float) -> tuple[int, int]:
+def stop_with_margin(losses: Sequence[float], patience: int, margin: float = 0) -> tuple[int, int]:
     best = 0
     for epoch, loss in enumerate(losses):
         if loss < losses[best] - margin:
@@ -196,16 +190,44 @@ def never_resets(losses: Sequence[float], patience: int, margin: float = 0) -> t
     return epoch, best
 
 
-def starts_at_9999(losses: Sequence[float], patience: int, margin: float = 0) -> tuple[int, int]:
-    return stop_with_margin([min(loss, 9999) for loss in losses], patience, margin)
+def stop_past_the_end(losses: Sequence[float], patience: int, margin: float = 0) -> tuple[int, int]:
+    stop, best = stop_with_margin(losses, patience, margin)
+    return stop if stop - best == patience else len(losses), best
 
 
-FIXED_START = Mistake(
-    starts_at_9999,
-    "right, until the losses are very large. Do you start from a fixed number as the best loss? "
-    "Start from the first loss, or from np.inf.",
-    name="started from a fixed best loss",
-)
+def returns_the_loss(losses: Sequence[float], patience: int, margin: float = 0) -> tuple:
+    stop, best = stop_with_margin(losses, patience, margin)
+    return stop, losses[best]
+
+
+MISTAKES_IN_STOPPING = [
+    Mistake(
+        lambda v, p, margin=0: stop_with_margin(v, p + 1, margin),
+        "you wait one epoch too long. Should that comparison be > or >=?",
+        name="waited one epoch too long",
+    ),
+    Mistake(
+        returns_the_loss,
+        "you return the best loss. Return the epoch in which it happened.",
+        name="returned the loss in place of the epoch",
+    ),
+    Mistake(
+        stop_past_the_end,
+        "when patience never runs out, you stop one past the end. Which epoch is the last?",
+        name="stopped one past the end",
+    ),
+    Mistake(
+        never_resets,
+        "you count bad epochs over the whole run. What should a new best do to the count?",
+        name="never reset the count",
+    ),
+    Mistake(
+        lambda v, p, margin=0: stop_with_margin([min(loss, 9999) for loss in v], p, margin),
+        "right, until the losses are very large. Do you start from a fixed number as the best "
+        "loss? Start from the first loss, or from np.inf.",
+        name="started from a fixed best loss",
+    ),
+]
 EARLY_STOP = Exercise(
     "early_stop",
     early_stop,
@@ -228,35 +250,16 @@ EARLY_STOP = Exercise(
         ]
     ],
     [
+        *MISTAKES_IN_STOPPING,
         Mistake(
             lambda v, p: (early_stop(v, p)[0],) * 2,
             "you stop at the right time, but keep the last epoch. Which one was best?",
             name="kept the last epoch",
         ),
         Mistake(
-            lambda v, p: early_stop(v, p + 1),
-            "you wait one epoch too long. Should that comparison be > or >=?",
-            name="waited one epoch too long",
-        ),
-        Mistake(
             lambda v, p: (early_stop(v, p)[0], np.argmin(v)),
             "you keep an epoch from after the stop, which a real run would never have seen.",
             name="kept an epoch from after the stop",
-        ),
-        Mistake(
-            lambda v, p: (early_stop(v, p)[0], v[early_stop(v, p)[1]]),
-            "you return the best loss. Return the epoch in which it happened.",
-            name="returned the loss in place of the epoch",
-        ),
-        Mistake(
-            lambda v, p: np.add(early_stop(v, p), 1),
-            "both your epochs are one too high. They are counted from 0.",
-            name="counted epochs from 1",
-        ),
-        Mistake(
-            stop_past_the_end,
-            "when patience never runs out, you stop one past the end. Which epoch is the last?",
-            name="stopped one past the end",
         ),
         Mistake(
             stop_after_rises,
@@ -265,16 +268,10 @@ EARLY_STOP = Exercise(
             name="compared with the previous loss",
         ),
         Mistake(
-            never_resets,
-            "you count bad epochs over the whole run. What should a new best do to the count?",
-            name="never reset the count",
-        ),
-        Mistake(
             new_best_if(lambda loss, earlier, best, margin: loss <= best),
             "a tie counts as a new best, so a flat curve would never stop. Is it < or <=?",
             name="counted a tie as a new best",
         ),
-        FIXED_START,
     ],
     parts=("stop", "best"),
     forbidden=[early_stop],
@@ -284,11 +281,6 @@ EARLY_STOP = Exercise(
 def keeps_the_lowest(losses: Sequence[float], patience: int, margin: float) -> tuple[int, int]:
     stop, _ = stop_with_margin(losses, patience, margin)
     return stop, int(np.argmin(losses[: stop + 1]))
-
-
-def returns_the_loss(losses: Sequence[float], patience: int, margin: float) -> tuple[int, float]:
-    stop, best = stop_with_margin(losses, patience, margin)
-    return stop, losses[best]
 
 
 STOP_WITH_MARGIN = Exercise(
@@ -313,21 +305,12 @@ STOP_WITH_MARGIN = Exercise(
         ]
     ],
     [
-        Mistake(
-            lambda v, p, margin: stop_with_margin(v, p + 1, margin),
-            "you wait one epoch too long. Should that comparison be > or >=?",
-            name="waited one epoch too long",
-        ),
+        *MISTAKES_IN_STOPPING,
         Mistake(
             new_best_if(lambda loss, earlier, best, margin: loss < min(earlier) - margin),
             "you lower the best loss even when the gain is too small to count. Then small gains "
             "can never add up.",
             name="lowered the best loss without a new best",
-        ),
-        Mistake(
-            never_resets,
-            "you count bad epochs over the whole run. What should a new best do to the count?",
-            name="never reset the count",
         ),
         Mistake(
             new_best_if(lambda loss, earlier, best, margin: loss < earlier[-1] - margin),
@@ -344,17 +327,6 @@ STOP_WITH_MARGIN = Exercise(
             "a gain of exactly the margin does not count. Is it < or <=?",
             name="counted a tie as a new best",
         ),
-        FIXED_START,
-        Mistake(
-            stop_past_the_end,
-            "when patience never runs out, you stop one past the end. Which epoch is the last?",
-            name="stopped one past the end",
-        ),
-        Mistake(
-            returns_the_loss,
-            "you return the best loss. Return the epoch in which it happened.",
-            name="returned the loss in place of the epoch",
-        ),
         Mistake(
             keeps_the_lowest,
             "you keep the epoch with the lowest loss. Keep the last new best: small gains do not "
@@ -365,11 +337,6 @@ STOP_WITH_MARGIN = Exercise(
             lambda v, p, margin: (stop_with_margin(v, p, margin)[0], np.argmin(v)),
             "you keep the lowest loss of the whole list. Keep the last new best before the stop.",
             name="kept the lowest loss",
-        ),
-        Mistake(
-            lambda v, p, margin: np.add(stop_with_margin(v, p, margin), 1),
-            "both your epochs are one too high. They are counted from 0.",
-            name="counted epochs from 1",
         ),
         Mistake(
             new_best_if(lambda loss, earlier, best, margin: loss < earlier[0] - margin),

@@ -317,10 +317,5 @@ CLIP_GRADIENT = Exercise(
             "you divide by `longest`. Divide by the norm to get length 1, and then scale that.",
             name="divided by the wrong number",
         ),
-        Mistake(
-            lambda g, longest: g / np.linalg.norm(g) * min(np.linalg.norm(g), longest),
-            "right, until the gradient is zero. Then you divide 0 by 0.",
-            name="divided by a norm of zero",
-        ),
     ],
 )

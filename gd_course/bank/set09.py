@@ -49,11 +49,6 @@ HINGE_FEATURES = Exercise(
             name="subtracted the wrong way round",
         ),
         Mistake(
-            lambda x, knots: hinge_features(x, knots)[:, 1:],
-            "one column is missing. The first should be x itself.",
-            name="left out x",
-        ),
-        Mistake(
             lambda x, knots: add_bias(hinge_features(x, knots)),
             "leave out the column of ones. We add it later, with `add_bias`.",
             name="added a column of ones",

@@ -66,12 +66,6 @@ DIVIDE_PULLS = Exercise(
     ),
     [
         Mistake(
-            lambda a, b, g: (g / b, -g * a / b**2),
-            "`b` is one number, so its gradient is one number. It was used for every entry: add "
-            "up their parts.",
-            name="did not undo broadcasting",
-        ),
-        Mistake(
             lambda a, b, g: (g / b, np.mean(-g * a / b**2)),
             "you average the parts of b's gradient. A value that is used many times gets their "
             "sum.",
@@ -90,12 +84,6 @@ DIVIDE_PULLS = Exercise(
         Mistake(
             lambda a, b, g: (g / b, g * a / b**2),
             "b's gradient has two slips. It must be one number, and what is the derivative of 1/b?",
-            name="did not undo broadcasting",
-        ),
-        Mistake(
-            lambda a, b, g: (g / b, np.sum(-g * a / b**2, axis=0)),
-            "right for a vector. For a matrix, add up over every axis, so that b's gradient is "
-            "one number.",
             name="did not undo broadcasting",
         ),
         Mistake(
@@ -135,11 +123,6 @@ PICK_PULL = Exercise(
             name="lost a value that is used twice",
         ),
         Mistake(
-            lambda x, rows, g: g,
-            "the gradient must have x's shape, with 0 for each entry that was not picked.",
-            name="returned the incoming gradient",
-        ),
-        Mistake(
             lambda x, rows, g: pick_pull(x, rows, g) * x,
             "the values in x do not matter here. Picking only copies, so its derivative is 1.",
             name="multiplied by the values",
@@ -148,11 +131,6 @@ PICK_PULL = Exercise(
             lambda x, rows, g: x + pick_pull(x, rows, g),
             "you add the gradient to x itself. Start from zeros.",
             name="started from the values",
-        ),
-        Mistake(
-            lambda x, rows, g: np.bincount(rows, g),
-            "your gradient ends at the last entry that is picked. It must be as long as x.",
-            name="took the length from the largest index",
         ),
         Mistake(
             lambda x, rows, g: (

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gd_course.bank.common import cases, short_numbers
-from gd_course.checking.declaration import Exercise, Mistake
+from gd_course.checking.declaration import Case, Exercise, Mistake
 from helpers._checks import Array
 from helpers.models import softmax
 
@@ -121,20 +121,21 @@ def stops_at_the_hidden_layer(X: Array, layers: list) -> Array:
     return X
 
 
+def layers_case(X: Array | list, *layers: tuple) -> Case:
+    arrays = [(np.array(W, float), np.array(b, float)) for W, b in layers]
+    return {"X": np.array(X, float), "layers": arrays}
+
+
 DEEP_SCORES = Exercise(
     "deep_scores",
     deep_scores,
     [
-        {
-            "X": np.array(X, float),
-            "layers": [(np.array(W, float), np.array(b, float)) for W, b in net],
-        }
-        for X, net in [
-            ([[1, -2]], [([[2, 1], [-1, 3]], [1, 2]), ([[1, -2], [3, 1]], [2, 1])]),
-            ([[-1, 0], [900, 0]], [([[2, 0], [1, 1]], [-1, 0])] * 3),
-            (numbers(2, 3), [(numbers(3, 2), numbers(2))]),
-            (numbers(7, 2), [(numbers(a, b), numbers(b)) for a, b in [(2, 5), (5, 4), (4, 3)]]),
-        ]
+        layers_case([[1, -2]], ([[2, 1], [-1, 3]], [1, 2]), ([[1, -2], [3, 1]], [2, 1])),
+        layers_case([[-1, 0], [900, 0]], *[([[2, 0], [1, 1]], [-1, 0])] * 3),
+        layers_case(numbers(2, 3), (numbers(3, 2), numbers(2))),
+        layers_case(
+            numbers(7, 2), *[(numbers(a, b), numbers(b)) for a, b in [(2, 5), (5, 4), (4, 3)]]
+        ),
     ],
     [
         Mistake(
@@ -235,11 +236,6 @@ FIRST_LAYER_GRADIENT = Exercise(
             name="used the derivative of the sigmoid",
         ),
         Mistake(
-            lambda X, H, W2, G: first_layer_gradient(X, H, W2, G) / len(X),
-            "you divide by the number of examples, but `G` already includes that.",
-            name="divided by the number of examples twice",
-        ),
-        Mistake(
             lambda X, H, W2, G: X.T @ (G @ W2.T * (H > 0)),
             "that is relu's derivative. This network uses tanh.",
             name="used the derivative of relu",
@@ -248,21 +244,6 @@ FIRST_LAYER_GRADIENT = Exercise(
             lambda X, H, W2, G: X.T @ (G @ W2.T * H),
             "you multiply by tanh itself. Multiply by its derivative.",
             name="used the function in place of its derivative",
-        ),
-        Mistake(
-            lambda X, H, W2, G: G @ W2.T * (1 - H**2),
-            "that is the gradient just before tanh. It still has to pass back through `X @`.",
-            name="stopped one step early",
-        ),
-        Mistake(
-            lambda X, H, W2, G: (G @ W2.T * (1 - H**2)).sum(axis=0),
-            "that is the gradient for `b1`. Return the one for `W1`.",
-            name="returned another parameter's gradient",
-        ),
-        Mistake(
-            lambda X, H, W2, G: H.T @ G,
-            "that is the gradient for `W2`. Return the one for `W1`.",
-            name="returned another parameter's gradient",
         ),
     ],
 )

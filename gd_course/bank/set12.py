@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_course.bank.common import cases, short_numbers
-from gd_course.checking.declaration import Exercise, Mistake
+from gd_course.checking.declaration import Case, Exercise, Mistake
 from helpers._checks import Array
 from helpers.autodiff import relu
 
@@ -20,11 +20,6 @@ LEAKY_DEVIATION = Exercise(
     leaky_deviation,
     cases("shape leak", ((4, 9), 1.0), ((8, 3), 0.5), ((50, 20), 0.0), ((1440, 32), 0.2)),
     [
-        Mistake(
-            lambda shape, leak: leaky_deviation(shape, leak) ** 2,
-            "that is the variance. The standard deviation is its square root.",
-            name="returned the variance",
-        ),
         Mistake(
             lambda shape, leak: leaky_deviation((shape[1], shape[0]), leak),
             "you divide by the number of outputs. How many terms does one unit add up?",
@@ -168,18 +163,19 @@ def _shortened(gradients: list[Array], limit: float, length: float) -> list[Arra
     return [g * limit / max(length, limit) for g in gradients]
 
 
+def clip_case(gradients: list, limit: float) -> Case:
+    return {"gradients": [np.array(g, float) for g in gradients], "limit": limit}
+
+
 CLIP_TOGETHER = Exercise(
     "clip_together",
     clip_together,
     [
-        {"gradients": [np.array(g, float) for g in gradients], "limit": limit}
-        for gradients, limit in [
-            ([[6, 0], [-8]], 5.0),
-            *[([[-3], [-4]], limit) for limit in (9.0, 5.0, 4.5)],
-            *[([[0.3, 0], [0.4]], limit) for limit in (0.4, 0.6)],
-            ([numbers(4, 3), numbers(3, 3) / 10, 1000 * numbers(2)], 2.5),
-            ([np.zeros((2, 2)), np.zeros(2)], 1.0),
-        ]
+        clip_case([[6, 0], [-8]], 5.0),
+        *[clip_case([[-3], [-4]], limit) for limit in (9.0, 5.0, 4.5)],
+        *[clip_case([[0.3, 0], [0.4]], limit) for limit in (0.4, 0.6)],
+        clip_case([numbers(4, 3), numbers(3, 3) / 10, 1000 * numbers(2)], 2.5),
+        clip_case([np.zeros((2, 2)), np.zeros(2)], 1.0),
     ],
     [
         Mistake(

@@ -90,16 +90,6 @@ ARMIJO_RATE = Exercise(
             name="let the loss rise",
         ),
         Mistake(
-            lambda t, d, X, y, share: armijo_rate(t, d, X, y, 0.5),
-            "you ask for half of the predicted fall, as the lesson did. Use `share`.",
-            name="kept the lesson's share of one half",
-        ),
-        Mistake(
-            lambda t, d, X, y, share: armijo_rate(t, -half_mse_gradient(t, X, y), X, y, share),
-            "you search along the negative gradient, as the lesson did. Search along `d`.",
-            name="searched along the gradient",
-        ),
-        Mistake(
             armijo_with_the_lessons_slope,
             "you predict the fall from `g @ g`, which suits only a step along the negative "
             "gradient. What is the slope along `d`?",

@@ -46,11 +46,6 @@ SOFT_THRESHOLD = Exercise(
             name="set every negative entry to zero",
         ),
         Mistake(
-            lambda z, t: np.abs(soft_threshold(z, t)),
-            "the sizes are right, but the negative entries have lost their sign.",
-            name="lost the signs",
-        ),
-        Mistake(
             lambda z, t: np.where(np.abs(z) > t, z - t, 0),
             "your negative entries move away from zero. On the left, the penalty pulls the other "
             "way.",

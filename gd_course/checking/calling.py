@@ -99,13 +99,8 @@ def _is_a_stub(function: Callable, case: Case) -> bool:
 
 
 def _unchanged(before: Any, after: Any) -> bool:
-    if isinstance(before, list | tuple):
-        same_size = isinstance(after, list | tuple) and len(before) == len(after)
-        return same_size and all(map(_unchanged, before, after))
-    if isinstance(before, np.ndarray) and before.dtype.kind in "biuf":
-        return np.array_equal(before, after, equal_nan=True)
     try:
-        np.testing.assert_equal(before, after)  # slow, but it can compare anything
+        np.testing.assert_equal(before, after)  # it compares lists of arrays, and NaN too
     except AssertionError:
         return False
     return True

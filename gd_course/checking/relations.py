@@ -1,9 +1,7 @@
 """Diagnoses for any exercise: the answer is the right one, changed in some simple way."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 
@@ -27,11 +25,6 @@ OFF_BY_ONE = N_("were off by one")
 # For each: does (yours, right) show it, what is it called, and what is the student told?
 RELATIONS: list[tuple[Callable, str, str]] = [
     (
-        lambda a, b: a.shape != b.shape and same(a.squeeze(), b.squeeze()),
-        N_("had the right numbers in the wrong shape"),
-        N_("{it} has the right numbers, but an axis of length 1 too many or too few."),
-    ),
-    (
         lambda a, b: same(a, b.T),
         N_("got a transpose wrong"),
         N_("{it} is transposed. What should each row stand for, and each column?"),
@@ -39,7 +32,7 @@ RELATIONS: list[tuple[Callable, str, str]] = [
     (
         lambda a, b: same(a.ravel(), b.ravel()),
         N_("had the right numbers in the wrong shape"),
-        N_("{it} has the right numbers, but in the wrong number of rows and columns."),
+        N_("{it} has the right numbers, but in the wrong shape."),
     ),
     (
         lambda a, b: same(a, -b),
@@ -101,16 +94,11 @@ RELATIONS: list[tuple[Callable, str, str]] = [
 ]
 
 
-@dataclass(frozen=True)
-class WrongPart:
-    """The one value, of those returned, that is wrong; or else the whole answer."""
+def wrong_part(evidence: Evidence) -> tuple[str, list[Trial]] | None:
+    """The title and the trials of the one returned value that is wrong, or of the whole answer.
 
-    title: str
-    trials: list[Trial]
-
-
-def wrong_part(evidence: Evidence) -> WrongPart | None:
-    """It holds only the trials that gave numbers. If they are too few, they prove nothing."""
+    Only trials that gave numbers count. If they are too few, they prove nothing.
+    """
     parts, trials = evidence.exercise.parts, [t for t in evidence.trials if usable(t.yours)]
     if not usable(evidence.failed.yours) or len(trials) < 2:
         return None
@@ -121,10 +109,10 @@ def wrong_part(evidence: Evidence) -> WrongPart | None:
         }
         wrong = [part for part in parts if not all(trial.passed for trial in split[part])]
         if len(wrong) == 1:
-            return WrongPart(_("your `{part}`").format(part=wrong[0]), split[wrong[0]])
+            return _("your `{part}`").format(part=wrong[0]), split[wrong[0]]
     if any(isinstance(t.yours, list) or isinstance(t.right, list) for t in trials):
         return None
-    return WrongPart(_("your answer"), trials)
+    return _("your answer"), trials
 
 
 def swapped_parts(evidence: Evidence) -> Fault | None:
@@ -143,13 +131,14 @@ def simple_relation(evidence: Evidence) -> Fault | None:
     """One of RELATIONS holds in every trial."""
     if not (part := wrong_part(evidence)):
         return None
-    if all(same(trial.yours, part.trials[0].yours) for trial in part.trials):
+    title, trials = part
+    if all(same(trial.yours, trials[0].yours) for trial in trials):
         return None  # an answer that is always 0 would look rounded
     for shows, name, message in RELATIONS:
         try:
-            if all(shows(trial.yours, trial.right) for trial in part.trials):
-                return Fault(_(message).format(it=part.title), name)
-        except IndexError:  # a single number has no entries to leave out or reverse
+            if all(shows(trial.yours, trial.right) for trial in trials):
+                return Fault(_(message).format(it=title), name)
+        except IndexError:  # a single number has no entries to leave out
             continue
     return None
 
@@ -158,47 +147,38 @@ def constant_multiple(evidence: Evidence) -> Fault | None:
     """The answer is the right one times a constant, or times the size of an argument."""
     if not (part := wrong_part(evidence)):
         return None
-    if factor := common_factor(part.trials, lambda case: 1):
+    title, trials = part
+    if factor := _common_factor(trials, np.ones(len(trials))):
         message = _(
             "{it} is always {factor} times the right one. Check the constants in your formula."
         )
-        return Fault(
-            message.format(it=part.title, factor=f"{factor:.4g}"),
-            N_("were out by a constant factor"),
-        )
-    for code, size in sizes(evidence.failed.case):
-        if fault := _multiple_of_size(part, code, size):
+        message = message.format(it=title, factor=f"{factor:.4g}")
+        return Fault(message, N_("were out by a constant factor"))
+    for code in _sizes(evidence.failed.case):
+        sizes = np.array([_sizes(trial.case).get(code, 1) for trial in trials])
+        if fault := _multiple_of_size(title, trials, code, sizes):
             return fault
     return None
 
 
-def sizes(case: Case) -> Iterator[tuple[str, Callable[[Case], int]]]:
-    """Each size of each argument: as code, and as a function of a case."""
-
-    def measure(name: str, axis: int) -> Callable[[Case], int]:
-        return lambda case: (*as_array(case.get(name)).shape, 1, 1)[axis]
-
-    def entries(name: str) -> Callable[[Case], int]:
-        return lambda case: as_array(case.get(name)).size
-
+def _sizes(case: Case) -> dict[str, int]:
+    """Each size of each argument, by the code that gives it."""
+    sizes = {}
     for name, value in case.items():
-        if as_array(value).ndim >= 1:
-            yield f"len({name})", measure(name, 0)
-        if as_array(value).ndim >= 2:
-            yield f"{name}.shape[1]", measure(name, 1)
-            yield f"{name}.size", entries(name)
+        array = as_array(value)
+        if array.ndim >= 1:
+            sizes[f"len({name})"] = len(array)
+        if array.ndim >= 2:
+            sizes |= {f"{name}.shape[1]": array.shape[1], f"{name}.size": array.size}
+    return sizes
 
 
-def _multiple_of_size(part: WrongPart, code: str, size: Callable[[Case], int]) -> Fault | None:
-    def told(message: str, name: str, **more: Any) -> Fault:
-        fields = {"it": part.title, **more}
-        hint = message.format(size=f"`{code}`", **fields)
-        return Fault(
-            message.format(size=f"`{code}` = {size(part.trials[0].case)}", **fields), name, hint
-        )
+def _multiple_of_size(it: str, trials: list[Trial], code: str, sizes: np.ndarray) -> Fault | None:
+    def told(message: str, name: str) -> Fault:
+        hint = message.format(it=it, size=f"`{code}`")
+        return Fault(message.format(it=it, size=f"`{code}` = {sizes[0]}"), name, hint)
 
-    too_large = common_factor(part.trials, size)
-    too_small = common_factor(part.trials, lambda case: np.divide(1, size(case)))
+    too_large, too_small = _common_factor(trials, sizes), _common_factor(trials, 1 / sizes)
     if same(too_large, 1.0):
         message = _("{it} is {size} times too large: did you sum where you should average?")
         return told(message, N_("summed where they should average"))
@@ -208,25 +188,24 @@ def _multiple_of_size(part: WrongPart, code: str, size: Callable[[Case], int]) -
             "twice?"
         )
         return told(message, N_("averaged where they should sum, or averaged twice"))
-    one_short = common_factor(part.trials, lambda case: np.divide(size(case), size(case) - 1))
     if too_large:
         formula = f"{too_large:.4g} * {code}"
     elif too_small:
         formula = f"{too_small:.4g} / {code}"
-    elif same(one_short, 1.0):
+    elif same(_common_factor(trials, sizes / (sizes - 1)), 1.0):
         formula = f"{code} / ({code} - 1)"
     else:
         return None
     message = _("{it} is the right one times `{formula}`. Check what you multiply and divide by.")
-    return told(message, N_("divided by the wrong number"), formula=formula)
+    return Fault(message.format(it=it, formula=formula), N_("divided by the wrong number"))
 
 
-def common_factor(trials: list[Trial], scale: Callable[[Case], float]) -> float:
-    """The `c` for which yours is always `c * scale(case)` times the right answer, or else 0."""
+def _common_factor(trials: list[Trial], scales: np.ndarray) -> float:
+    """The `c` for which yours is `c * scale` times the right answer in each trial, or else 0."""
     if any(shape(trial.yours) != shape(trial.right) for trial in trials):
         return 0.0
     yours = np.concatenate([flat(trial.yours) for trial in trials])
-    right = np.concatenate([flat(trial.right) * scale(trial.case) for trial in trials])
+    right = np.concatenate([flat(trial.right) * scale for trial, scale in zip(trials, scales)])
     if len(np.unique(right[right != 0].round(9))) < 2:  # one number is a multiple of any other
         return 0.0
     if same(yours, 0 * yours):

@@ -8,7 +8,8 @@ from helpers import check
 
 SOLUTION = {name: exercise.solution for name, exercise in EXERCISES.items()}
 NEVER_WHOLE = {"rate", "beta", "keep", "share", "H"}  # these usually lie between 0 and 1
-PROBLEMS = [exercise for file in SETS if file.startswith("set") for exercise in SETS[file]]
+GRADED = "01 02 03 04 05 06 09 10 11 12 13 14 15".split()
+PROBLEMS = [exercise for number in GRADED for exercise in SETS[f"set{number}"]]
 
 
 def entries(value):

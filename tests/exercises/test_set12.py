@@ -76,7 +76,7 @@ def clip_always(gradients, limit):
 @pytest.mark.parametrize(
     ("name", "function", "hint"),
     [
-        ("leaky_deviation", lambda s, a: 2 / s[0] / (1 + a * a), "variance"),
+        ("leaky_deviation", lambda s, a: 2 / s[0] / (1 + a * a), "square root missing"),
         ("leaky_deviation", lambda s, a: (2 / s[1] / (1 + a * a)) ** 0.5, "outputs"),
         ("block_backward", lambda Z, A, B, G: np.where(Z @ A > 0, G @ B.T, 0) @ A.T, "directly"),
         ("block_backward", lambda Z, A, B, G: G + np.where(Z > 0, G @ B.T, 0) @ A.T, "`Z @ A`"),
