@@ -180,7 +180,7 @@ def _map(
 ) -> None:
     low, high = np.nanquantile(heights, [0, 0.8]).round(9)  # the highest corners are left blank
     if log:
-        levels = np.outer(10.0 ** np.arange(-20, 20), [1, 2, 5]).ravel()
+        levels = np.outer(10.0 ** np.arange(-99, 99), [1, 2, 5]).ravel()
         levels = levels[(max(low, high / 1000) < levels) & (levels <= 2.5 * high)]
     else:
         levels = np.array(MaxNLocator(10, steps=[1, 2, 5, 10]).tick_values(low, high))
