@@ -50,8 +50,8 @@ def test_the_theory_holds_for_other_points(lesson, capsys, m, seed):
 
 def test_the_scale_moves_the_limit_and_the_number_of_examples_does_not(lesson, capsys):
     lesson("02").run("sorted_points(20)", "def train", "def hess", "wide =", "# Our", "last_x")
-    endings = re.findall(r"Run\((\w+)", capsys.readouterr().out)
-    assert endings == ["converged", "converged", "diverged", "diverged"]
+    endings = re.findall(r"Run\((.+?),", capsys.readouterr().out)
+    assert endings == ["out of epochs", "out of epochs", "diverged", "diverged"]
 
 
 def test_the_two_sides_of_a_limit_are_printed_differently(lesson, capsys):
