@@ -86,6 +86,12 @@ def test_cross_validation_works_with_half_or_double_the_examples_or_folds(lesson
     assert np.median(chosen) < 0.12
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_degree_above_the_number_of_examples_interpolates_without_a_warning(lesson):
+    names = edited(lesson, {"m = 14": "m = 7"}).run(*BASICS)
+    assert names["fit"](names["x"], names["y"], 11)(names["x"]) == pytest.approx(names["y"])
+
+
 @pytest.mark.parametrize("l2", [0, 0.003, 1])
 def test_ridge_agrees_with_scikit_learn(lesson, l2):
     names = lesson("09").run(*BASICS, "def ridge")

@@ -26,7 +26,9 @@ BASICS = [
 def test_the_pytorch_loop_prints_our_losses(lesson, capsys):
     pytest.importorskip("torch", reason="running lesson 11's PyTorch code needs PyTorch")
     network = lesson("11")
-    names = network.run(*BASICS, "# 5, 6")
+    network.run(*BASICS)
+    capsys.readouterr()
+    names = network.run("# 5, 6")
     ours = capsys.readouterr().out
     exec(re.search("```python(.*)```", network.cell("import torch").source, re.S)[1], names)
     assert len(ours.split()) == 3 and capsys.readouterr().out == ours
