@@ -41,7 +41,7 @@ HALF_MSE = Exercise(
         ),
         Mistake(
             lambda t, X, y: np.mean(np.abs(X @ t - y)) / 2,
-            "you average the sizes of the residuals. This loss averages their squares.",
+            "you average the absolute values of the residuals. This loss averages their squares.",
             name="left out a square",
         ),
         Mistake(
@@ -147,8 +147,7 @@ HUBER_GRADIENT = Exercise(
         ),
         Mistake(
             beyond_delta(lambda r, delta: 0),
-            "examples beyond delta count for nothing. They should still count, by a limited "
-            "amount.",
+            "you ignore the examples beyond delta. They should still count, by a limited amount.",
             name="dropped the outliers",
         ),
         Mistake(
@@ -158,7 +157,8 @@ HUBER_GRADIENT = Exercise(
         ),
         Mistake(
             lambda t, X, y, d: np.clip(X @ t - y, -d, d),
-            "that is the derivative for each residual. The chain rule must take it on to theta.",
+            "that is the derivative for each residual. Use the chain rule to get the gradient for "
+            "theta.",
             name="did not multiply by the features",
         ),
         Mistake(

@@ -87,13 +87,13 @@ STANDARDIZE = Exercise(
         ),
         Mistake(
             lambda F, T: (F - T.mean(axis=0)) / T.std(axis=0, ddof=1),
-            "nearly: your standard deviation divides by m - 1, and this course divides by m.",
+            "your standard deviation divides by m - 1, and this course divides by m.",
             name="divided by m - 1",
         ),
         Mistake(
             lambda F, T: (F - T.mean(axis=0)) / T.std(axis=0),
-            "right, until a column is constant. What is its standard deviation, and what do you "
-            "do with it?",
+            "your function is right until a column is constant. What is its standard deviation, "
+            "and what do you do with it?",
             name="divided a constant column by zero",
         ),
         Mistake(
@@ -158,9 +158,9 @@ SHRINK_FACTOR = Exercise(
         ),
         Mistake(
             lambda X, rate: np.max(1 - rate * curvatures(X)),
-            "right for a small learning rate, where the smallest eigenvalue decides. But a "
-            "factor of -0.9 shrinks the error as slowly as 0.9 does. Compare the sizes of all "
-            "the factors.",
+            "your function is right for a small learning rate, where the smallest eigenvalue "
+            "decides. But a factor of -0.9 shrinks the error as slowly as 0.9 does. Compare the "
+            "absolute values of all the factors.",
             name="overlooked the negative factors",
         ),
         Mistake(
@@ -170,7 +170,8 @@ SHRINK_FACTOR = Exercise(
         ),
         Mistake(
             lambda X, rate: np.abs(1 - rate * curvatures(X)),
-            "you return a factor for each direction. Return one number: the size of the worst.",
+            "you return a factor for each direction. Return one number: the largest absolute "
+            "value.",
             name="returned every factor",
         ),
         Mistake(
@@ -181,8 +182,8 @@ SHRINK_FACTOR = Exercise(
         ),
         Mistake(
             lambda X, rate: 1 - rate * curvatures(X).max(),
-            "that is the factor of the largest eigenvalue alone. Compare the sizes of all the "
-            "factors.",
+            "that is the factor of the largest eigenvalue alone. Compare the absolute values of "
+            "all the factors.",
             name="used only the largest eigenvalue",
         ),
         Mistake(

@@ -89,8 +89,8 @@ MINIBATCHES = Exercise(
         ),
         Mistake(
             lambda m, size, rng: cut(rng.integers(0, m, m), size),
-            "some examples appear more than once. Are you sampling afresh, or padding a batch, "
-            "when one shuffle should be shared out?",
+            "some examples appear more than once. Shuffle once, and cut that order into batches. "
+            "Do not draw each batch separately, or fill up the last one.",
             sign=lambda got, _: got["rows repeated"] > 0,
             name="repeated examples",
         ),
@@ -329,7 +329,7 @@ SGD_LOOP = Exercise(
         ),
         Mistake(
             shuffles_only_X,
-            "X is shuffled and y is not, so examples meet the wrong targets.",
+            "X is shuffled and y is not, so examples are paired with the wrong targets.",
             name="shuffled X but not y",
         ),
         Mistake(
@@ -339,8 +339,8 @@ SGD_LOOP = Exercise(
         ),
         Mistake(
             shuffles_in_place,
-            "each epoch shuffles the order of the epoch before. That is sound, but to match our "
-            "numbers, draw an order of the original examples each time.",
+            "each epoch shuffles the order of the epoch before. That is a valid method, but to "
+            "match our numbers, draw an order of the original examples each time.",
             name="shuffled the previous order",
         ),
         Mistake(
@@ -371,8 +371,8 @@ SGD_LOOP = Exercise(
             with_batches(
                 lambda m, size, rng: np.array_split(rng.permutation(m), len(range(0, m, size)))
             ),
-            "you share the examples out evenly. All but the last batch should have exactly "
-            "`batch_size`.",
+            "you divide the examples evenly among the batches. All but the last batch should have "
+            "exactly `batch_size`.",
             name="made batches of the wrong size",
         ),
         Mistake(

@@ -10,7 +10,10 @@ from helpers.models import cross_entropy_gradient, softmax
 
 numbers = short_numbers(seed=1)
 
-OVERFLOW = "right, until the logits are large and exp overflows. What can you subtract from a row?"
+OVERFLOW = (
+    "your function is right until the logits are large and exp overflows. What can you subtract "
+    "from a row?"
+)
 
 
 def normalised(powers: Array, axis: int | None = 1) -> Array:
@@ -36,7 +39,7 @@ SOFTMAX = Exercise(
         ),
         Mistake(
             lambda s: normalised(np.exp(s - s.max()), None),
-            "your whole matrix adds up to 1, where each row should. Does a sum lack its axis?",
+            "your whole matrix adds up to 1, where each row should. Is `axis` missing from a sum?",
             name="normalised the whole matrix",
         ),
         Mistake(
@@ -154,7 +157,7 @@ WEIGHTED_GRADIENT = Exercise(
         ),
         Mistake(
             lambda t, X, Y, w: X.T @ ((Y @ w)[:, None] * softmax(X @ t) - Y) / len(X),
-            "you weight P but not Y. Put brackets round `P - Y`.",
+            "you weight P but not Y. Put brackets around `P - Y`.",
             name="put brackets in the wrong place",
         ),
         Mistake(
@@ -227,7 +230,7 @@ LOGISTIC_GRADIENT = Exercise(
         ),
         Mistake(
             lambda w, X, y: X.T @ ((sigmoid(X @ w) - y) * slope(X @ w)) / len(y),
-            "you have a factor p (1 - p) too many. For this loss, it cancels on paper.",
+            "you have a factor p (1 - p) too many. For this loss, it cancels when you simplify.",
             name="applied the sigmoid's derivative twice",
         ),
         Mistake(
@@ -237,7 +240,8 @@ LOGISTIC_GRADIENT = Exercise(
         ),
         Mistake(
             lambda w, X, y: sigmoid(X @ w) - y,
-            "that is the derivative for each logit. The chain rule must take it on to `w`.",
+            "that is the derivative for each logit. Use the chain rule to get the gradient for "
+            "`w`.",
             name="did not multiply by the features",
         ),
         Mistake(

@@ -28,7 +28,10 @@ EXTREME = {
     "Y": one_hot([0, 1, 1], 2),
 }
 BIAS = "you regularise the biases too. Which part of theta should have no penalty?"
-SPARED_COLUMN = "you spare theta's first column, which is a class. Where are the biases?"
+SPARED_COLUMN = (
+    "you leave theta's first column out of the penalty, but a column is a class. Where are the "
+    "biases?"
+)
 REWARD = "your penalty rewards large weights. Check its sign."
 
 
@@ -75,12 +78,13 @@ CROSS_ENTROPY = Exercise(
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy(t, X, Y) + l2_penalty(t.T, l2),
             SPARED_COLUMN,
-            name="spared a column in place of a row",
+            name="left a column out of the penalty in place of a row",
         ),
         Mistake(
             lambda t, X, Y, l2=0: l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t))) / len(X),
-            "right, until the logits are so far apart that you get NaN or infinity. Shift each "
-            "row, and take the log of softmax on paper, not in the computer.",
+            "your function is right until the logits are so far apart that you get NaN or "
+            "infinity. Subtract each row's maximum, and simplify the log of softmax by hand "
+            "before you write it as code.",
             sign=lambda got, want: want > 100 and not np.isfinite(got),
             name="let exp overflow",
         ),
@@ -88,10 +92,10 @@ CROSS_ENTROPY = Exercise(
             lambda t, X, Y, l2=0: (
                 l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t) + 1e-7)) / len(X)
             ),
-            "a very wrong answer costs too little. Does a small number added to p, or a clip, "
-            "put a ceiling on your loss? Take the log of softmax on paper.",
+            "a very wrong prediction gets too small a loss. Do you clip p, or add a small number "
+            "to it? Simplify the log of softmax by hand instead.",
             sign=lambda got, want: want > 100 and got < 0.9 * want,
-            name="put a ceiling on the loss",
+            name="limited the size of the loss",
         ),
         Mistake(
             lambda t, X, Y, l2=0: len(X) * cross_entropy(t, X, Y) + l2_penalty(t, l2),
@@ -122,7 +126,7 @@ CROSS_ENTROPY_GRADIENT = Exercise(
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2_penalty_gradient(t.T, l2).T,
             SPARED_COLUMN,
-            name="spared a column in place of a row",
+            name="left a column out of the penalty in place of a row",
         ),
         Mistake(
             lambda t, X, Y, l2=0: (
@@ -223,8 +227,8 @@ MISTAKES_IN_STOPPING = [
     ),
     Mistake(
         lambda v, p, margin=0: stop_with_margin([min(loss, 9999) for loss in v], p, margin),
-        "right, until the losses are very large. Do you start from a fixed number as the best "
-        "loss? Start from the first loss, or from np.inf.",
+        "your function is right until the losses are very large. Do you start from a fixed "
+        "number as the best loss? Start from the first loss, or from np.inf.",
         name="started from a fixed best loss",
     ),
 ]
@@ -346,7 +350,7 @@ STOP_WITH_MARGIN = Exercise(
         ),
         Mistake(
             new_best_if(lambda loss, earlier, best, margin: loss < best * (1 - margin)),
-            "you treat `margin` as a share of the best loss. It is an amount to subtract.",
+            "you treat `margin` as a fraction of the best loss. It is an amount to subtract.",
             name="used a relative margin",
         ),
     ],

@@ -37,7 +37,7 @@ MOMENTUM_STEP = Exercise(
         ),
         Mistake(
             lambda t, v, g, r, b: (t + b * v - r * g, v),
-            "theta is right, but you hand back the old velocity, so nothing is remembered.",
+            "theta is right, but you return the old velocity, so nothing is remembered.",
             name="returned the old velocity",
         ),
         Mistake(
@@ -85,9 +85,13 @@ def returns_the_hats(theta: Array, a: Array, q: Array, g: Array, t: int, rate: f
 
 
 INSIDE_THE_ROOT = (
-    "right, until the gradient is tiny. Add the 1e-8 after you take the root, not before."
+    "your function is right until the gradient is tiny. Add the 1e-8 after you take the "
+    "square root, not before."
 )
-NO_GUARD = "right, until the gradient is zero or tiny. Is 1e-8 added to what you divide by?"
+NO_GUARD = (
+    "your function is right until the gradient is zero or tiny. Is 1e-8 added to what you divide "
+    "by?"
+)
 
 ADAM_STEP = Exercise(
     "adam_step",
@@ -124,15 +128,15 @@ ADAM_STEP = Exercise(
         ),
         Mistake(
             returns_the_hats,
-            "theta is right, but you hand back the corrected averages, which the next update "
-            "would correct again.",
+            "theta is right, but you return the corrected averages, which the next update would "
+            "correct again.",
             name="returned the corrected averages",
         ),
         Mistake(adam_dividing_by(np.sqrt), NO_GUARD, name="left out the 1e-8"),
         Mistake(
             adam_dividing_by(lambda q: np.sqrt(q + 1e-8)),
             INSIDE_THE_ROOT,
-            name="put the 1e-8 inside the root",
+            name="put the 1e-8 inside the square root",
         ),
     ],
     parts=("theta", "a", "q"),
@@ -184,13 +188,14 @@ RMSPROP_STEP = Exercise(
         ),
         Mistake(
             rmsprop_keeping(lambda q, g, keep: keep * q + (1 - keep) * np.sum(g**2)),
-            "all the parameters share one size. Each needs the square of its own entry.",
+            "you add up the squares of all the entries. Each parameter needs the square of its "
+            "own entry.",
             name="added the squares of all the entries",
         ),
         Mistake(
             rmsprop_dividing_by(lambda q: np.sqrt(q + 1e-8)),
             INSIDE_THE_ROOT,
-            name="put the 1e-8 inside the root",
+            name="put the 1e-8 inside the square root",
         ),
         Mistake(
             rmsprop_dividing_by(np.sqrt),
@@ -204,7 +209,7 @@ RMSPROP_STEP = Exercise(
         ),
         Mistake(
             rmsprop_keeping(lambda q, g, keep: keep * q + g**2),
-            "you add the whole of the square. Its share is what is left after `keep`.",
+            "you add the whole of the square. Multiply it by the share that is left after `keep`.",
             name="left out a share of the average",
         ),
         Mistake(
@@ -214,7 +219,7 @@ RMSPROP_STEP = Exercise(
         ),
         Mistake(
             rmsprop_keeping(lambda q, g, keep: keep * q + 1 - keep * g**2),
-            "your average is missing the brackets round `1 - keep`.",
+            "your average is missing the brackets around `1 - keep`.",
             name="put brackets in the wrong place",
         ),
         Mistake(
@@ -270,19 +275,19 @@ CLIP_GRADIENT = Exercise(
         ),
         Mistake(
             clipping_by(lambda g: np.abs(g).max()),
-            "you use the largest entry as the norm. Use the root of the sum of the squares.",
+            "you use the largest entry as the norm. Use the square root of the sum of the squares.",
             name="used another norm",
         ),
         Mistake(
             clipping_by(lambda g: np.abs(g).sum()),
-            "you add up the sizes of the entries. Take the root once, after you add up the "
-            "squares.",
+            "you add up the absolute values of the entries. Take the square root once, after you "
+            "add up the squares.",
             name="used another norm",
         ),
         Mistake(
             clipping_by(lambda g: np.linalg.norm(g, 2)),
-            "right for a vector. For a matrix, `np.linalg.norm(g, 2)` is another norm: leave out "
-            "the second argument.",
+            "your function is right for a vector. For a matrix, `np.linalg.norm(g, 2)` is another "
+            "norm: leave out the second argument.",
             name="used another norm",
         ),
         Mistake(
@@ -292,7 +297,7 @@ CLIP_GRADIENT = Exercise(
         ),
         Mistake(
             clipping_by(len),
-            "`len` counts the entries. The norm is the root of the sum of their squares.",
+            "`len` counts the entries. The norm is the square root of the sum of their squares.",
             name="used len for the norm",
         ),
         Mistake(

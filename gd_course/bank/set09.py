@@ -135,7 +135,7 @@ LEAVE_ONE_OUT = Exercise(
         ),
         Mistake(
             lambda X, y: np.mean(np.abs(np.diag(residuals(X, y)))),
-            "you average the sizes of the errors. Average their squares.",
+            "you average the absolute values of the errors. Average their squares.",
             name="left out a square",
         ),
         Mistake(
@@ -224,8 +224,8 @@ SIMPLEST_GOOD_MODEL = Exercise(
         ),
         Mistake(
             lambda e: good_models(e, best_row(e).std())[0],
-            "your margin is too wide. Divide the standard deviation by the root of the number of "
-            "folds.",
+            "your margin is too wide. Divide the standard deviation by the square root of the "
+            "number of folds.",
             name="used the standard deviation",
         ),
         Mistake(

@@ -83,7 +83,8 @@ DIVIDE_PULLS = Exercise(
         ),
         Mistake(
             lambda a, b, g: (g / b, g * a / b**2),
-            "b's gradient has two slips. It must be one number, and what is the derivative of 1/b?",
+            "b's gradient has two mistakes. It must be one number, and what is the derivative of "
+            "1/b?",
             name="did not undo broadcasting",
         ),
         Mistake(
@@ -118,8 +119,8 @@ PICK_PULL = Exercise(
     [
         Mistake(
             overwritten,
-            "right, until an entry is picked twice. Then its gradients must add up. Use `+=` in "
-            "a loop: with all the indices at once, even `+=` keeps only one.",
+            "your function is right until an entry is picked twice. Then its gradients must add "
+            "up. Use `+=` in a loop: with all the indices at once, even `+=` keeps only one.",
             name="lost a value that is used twice",
         ),
         Mistake(

@@ -47,7 +47,7 @@ def block_backward(Z: Array, A: Array, B: Array, G: Array) -> Array:
 BLOCK_BACKWARD = Exercise(
     "block_backward",
     block_backward,
-    # Square matrices come first, where a slip gives a wrong answer and not only a shape error.
+    # Square matrices come first, where a mistake gives a wrong answer, not only a shape error.
     cases(
         "Z A B G",
         ([[1, 2]], [[-3, 1], [1, 2]], [[1, 2], [0, -1]], [[1, 3]]),
@@ -141,7 +141,7 @@ LAYER_NORM = Exercise(
         Mistake(
             lambda Z: _centred(Z) / (Z.std(axis=1, keepdims=True) + 1e-5),
             "add the `1e-5` to the variance, inside the square root.",
-            name="added the small constant outside the root",
+            name="added the small constant outside the square root",
         ),
     ],
 )
@@ -199,7 +199,7 @@ CLIP_TOGETHER = Exercise(
             lambda gradients, limit: _shortened(
                 gradients, limit, sum(_length([g]) for g in gradients)
             ),
-            "you add the lengths of the arrays. Add their squares, and then take the root.",
+            "you add the lengths of the arrays. Add their squares, and then take the square root.",
             name="added the lengths of the arrays",
         ),
         Mistake(

@@ -30,7 +30,8 @@ RATE_FOR_FLOOR = Exercise(
     [
         Mistake(
             lambda mu, L, variance, size, floor: 2 * mu * size * floor / (L * variance),
-            "right, until the floor is easy to reach. For which learning rates does (5) hold?",
+            "your function is right until the floor is easy to reach. For which learning rates "
+            "does (5) hold?",
             name="went beyond the theorem's largest learning rate",
         ),
     ],
@@ -116,8 +117,8 @@ ARMIJO_RATE = Exercise(
         ),
         Mistake(
             lambda t, d, X, y, share: min(armijo_rate(t, d, X, y, share), 0.5),
-            "right, until the whole step is good enough. Test the learning rate 1 before you "
-            "halve it.",
+            "your function is right until the whole step is good enough. Test the learning rate 1 "
+            "before you halve it.",
             name="never tried the whole step",
         ),
     ],

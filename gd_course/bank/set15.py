@@ -42,7 +42,8 @@ SOFT_THRESHOLD = Exercise(
         ),
         Mistake(
             lambda z, t: np.maximum(z - t, 0),
-            "right for positive entries, but every negative one becomes zero. What about z < -t?",
+            "your function is right for positive entries, but every negative one becomes zero. "
+            "What about z < -t?",
             name="set every negative entry to zero",
         ),
         Mistake(

@@ -44,7 +44,9 @@ def judge(exercise: Exercise, function: Callable) -> Result:
     if not exercise.cases:
         raise ValueError(f"The exercise {exercise.name!r} has no cases.")
     if not callable(function):
-        return failed(Fault(_("give check the function itself, with no brackets after its name.")))
+        return failed(
+            Fault(_("give `check` the function itself, with no brackets after its name."))
+        )
     passed: list[Trial] = []
     for case in exercise.cases:
         printed = Printed()

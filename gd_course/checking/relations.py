@@ -37,7 +37,7 @@ RELATIONS: list[tuple[Callable, str, str]] = [
     (
         lambda a, b: same(a, -b),
         SIGN,
-        N_("{it} has the wrong sign. Is a minus sign missing, or a subtraction reversed?"),
+        N_("{it} has the wrong sign. Is a minus sign missing, or is a subtraction reversed?"),
     ),
     (lambda a, b: same(a, b + 1), OFF_BY_ONE, N_("{it} is one too high. Where does it start?")),
     (lambda a, b: same(a, b - 1), OFF_BY_ONE, N_("{it} is one too low. Where does it start?")),
@@ -54,17 +54,17 @@ RELATIONS: list[tuple[Callable, str, str]] = [
     (
         lambda a, b: same(a, np.abs(b)),
         SIGN,
-        N_("{it} has the right size, but it is never negative."),
+        N_("{it} has the right absolute value, but it is never negative."),
     ),
     (
         lambda a, b: same(np.abs(a), b),
         N_("left out an absolute value"),
-        N_("{it} has the right size, but it should never be negative."),
+        N_("{it} has the right absolute value, but it should never be negative."),
     ),
     (
         lambda a, b: same(a, b.sum()) or same(a, b.mean()),
         N_("reduced an array to one number"),
-        N_("{it} is the sum or the mean of the right entries. Does something lack its `axis`?"),
+        N_("{it} is the sum or the mean of the right entries. Is an `axis` argument missing?"),
     ),
     (
         lambda a, b: any(same(a.sum(axis), b) for axis in [None, *range(a.ndim)]),

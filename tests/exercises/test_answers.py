@@ -38,16 +38,16 @@ def read_answers():
             code = "".join(f"{line}\n" for line in lines if not line.startswith("- "))
             right.append(pytest.param(exercise, code, id=exercise))
             for line in lines[code.count("\n") :]:
-                slip, _, name = line[2:].partition(" :: ")
-                edited = with_slip(code, slip)
-                wrong.append(pytest.param(exercise, edited, name, id=f"{exercise}: {slip}"))
+                change, _, name = line[2:].partition(" :: ")
+                edited = with_change(code, change)
+                wrong.append(pytest.param(exercise, edited, name, id=f"{exercise}: {change}"))
     return right, wrong
 
 
-def with_slip(code, slip):
-    for replacement in slip.replace("\\n", "\n").split(" && "):
+def with_change(code, change):
+    for replacement in change.replace("\\n", "\n").split(" && "):
         old, _, new = replacement.partition(" ->")
-        assert old in code, slip
+        assert old in code, change
         before, _, after = code.rpartition(old)
         code = before + new.removeprefix(" ") + after
     return code

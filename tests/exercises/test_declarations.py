@@ -220,7 +220,7 @@ def clipped_loss(theta, X, Y, l2=0.0):
     ("name", "function", "hint"),
     [
         ("half_mse_gradient", lambda t, X, y: sum((r @ t - v) * r for r, v in zip(X, y)), "sum"),
-        ("cross_entropy", clipped_loss, "ceiling"),
+        ("cross_entropy", clipped_loss, "too small a loss"),
         ("early_stop", partial(stop_from, 9999), "fixed number"),
         ("early_stop", partial(stop_from, 1e99), "fixed number"),
         ("half_mse_gradient", lambda t, X, y: X @ (X @ t - y), "`.T` missing"),

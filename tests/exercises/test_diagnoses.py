@@ -70,8 +70,8 @@ def shares_one_row(actual, predicted, n):
 
 
 def test_a_pattern_that_has_many_causes_is_not_given_one():
-    two_slips = check("leaky_deviation", lambda shape, leak: 2 / (shape[1] * (1 + leak**2)))
-    assert two_slips.hint == "leaky_deviation: not right yet."
+    two_mistakes = check("leaky_deviation", lambda shape, leak: 2 / (shape[1] * (1 + leak**2)))
+    assert two_mistakes.hint == "leaky_deviation: not right yet."
     hint = check("confusion_counts", shares_one_row).hint
     assert hint == "confusion_counts: not right yet."
 

@@ -155,7 +155,7 @@ def sgd(shuffle=lambda rng, m: rng.permutation(m), end=lambda first, size: first
     return loop
 
 
-def test_slips_in_the_stochastic_loop():
+def test_mistakes_in_the_stochastic_loop():
     assert check("sgd_loop", sgd()).passed
     own = np.random.default_rng(5)
     assert check("sgd_loop", sgd(lambda rng, m: own.permutation(m))).mistake == "did not use rng"

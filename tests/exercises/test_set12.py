@@ -1,4 +1,4 @@
-"""Problem set 12's solutions agree with independent calculations, and slips get their hints."""
+"""Problem set 12's solutions agree with independent calculations, and mistakes get hints."""
 
 import numpy as np
 import pytest
