@@ -189,6 +189,7 @@ def test_no_solution_is_tested_only_against_itself(file):  # later sets have tes
     assert {exercise.name for exercise in SETS[f"set{file}"]} <= {name for name, _ in RIGHT}
 
 
+@pytest.mark.ci
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 def test_each_known_mistake_gets_its_own_hint(exercise):
     assert check(replace(exercise, forbidden=()), exercise.solution).passed
@@ -255,6 +256,7 @@ def test_two_hints_are_given_only_where_they_are_true():
     assert result.hint == "standardize: not right yet."
 
 
+@pytest.mark.ci
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 @pytest.mark.parametrize("wrong_from", [1, 3, 20, 99])
 def test_a_function_is_called_at_most_25_times(exercise, wrong_from):

@@ -1,5 +1,6 @@
 import itertools
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -277,3 +278,10 @@ def test_a_shuffle_that_misses_some_orders_fails():
         return np.split(moved, range(size, m, size))
 
     assert check("minibatches", one_cycle).mistake == "shuffled unfairly"
+
+
+@pytest.mark.ci
+def test_the_guide_shows_what_check_says():
+    guide = (Path(__file__).parents[2] / "docs/exercises.md").read_text("utf-8")
+    call, shown = guide.partition(">>> ")[2].partition("\n```")[0].split("\n", 1)
+    assert repr(eval(call)) == shown
