@@ -90,7 +90,10 @@ def _answers(evidence: Evidence) -> str:
 def _sample_answers(evidence: Evidence) -> str:
     """Where right answers differ, an answer itself says more than the facts that were compared."""
     case = evidence.failed.case
-    lines = _line(_("one right answer"), call(evidence.exercise.solution, case, Printed()))
+    try:
+        lines = _line(_("one right answer"), call(evidence.exercise.solution, case, Printed()))
+    except Fault:  # `observe` makes the function's arguments from the case
+        return _answers(evidence)
     if not isinstance(evidence.failed.yours, Fault):
         with suppress(Fault):
             lines += _line(_("yours"), call(evidence.function, case, Printed()))

@@ -90,6 +90,14 @@ def test_where_right_answers_differ_one_of_them_is_shown():
     assert "one right answer = [[" in check("minibatches", lambda m, size, rng: 1 / 0).message
 
 
+def test_an_observer_may_make_its_own_arguments():
+    def facts(function, n):
+        return {"total": function(range(n))}
+
+    message = check(Exercise("total", sum, [{"n": 4}], observe=facts), len).message
+    assert "expected = {'total': 6}" in message and "yours = {'total': 4}" in message
+
+
 def test_an_endless_batch_generator_is_cut_short():
     assert (
         "had not finished" in check("minibatches", lambda m, b, rng: itertools.repeat([0])).message
