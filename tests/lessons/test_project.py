@@ -12,7 +12,7 @@ import pytest
 from nbclient import NotebookClient
 from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import log_loss
+from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -305,6 +305,7 @@ def test_the_test_the_coefficients_and_the_threshold_agree_with_scikit_learn(pro
     ours = log_loss(test["y"], theirs.predict_proba(test[["x"]]))
     baseline = log_loss(test["y"] == "ill", [np.mean(train["y"] == "ill")] * 50)
     assert f"test cross-entropy: {ours:.4f}, baseline {baseline:.4f}, on 50" in printed
+    assert f"test AUC {roc_auc_score(test['y'] == 'ill', test['x']):.2f}," in printed
 
     theirs.fit(rare[["x"]], rare["y"] == "ill")
     assert "['ill'] against the class well" in printed
