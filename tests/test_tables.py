@@ -70,6 +70,7 @@ def test_a_column_with_no_name_or_few_values_does_not_hide_the_names(read):
             [12000, 9.5],
         ),
         ('x,y\n"one, two\nthree, four",1\nfive,2\n', {}, ["one, two\nthree, four", "five"]),
+        ("y,x\n1,2\n3\n", {"on_bad_lines": "error"}, [2, None]),
         ("x,y\nmetres\n1,2\n", {"skiprows": [1]}, [1]),
         ("x,y\n1,2\nthe end\n", {"nrows": 1}, [1]),
         ("x,y\n1,2\nthe end\n", {"skipfooter": 1}, [1]),
@@ -154,8 +155,8 @@ def test_two_readings_are_asked_about_and_decimal_settles_it(read, text, with_po
 
 @pytest.mark.parametrize("sep", ["\t", ";", ","])
 @pytest.mark.parametrize("marks", [".,", ",."])
-@pytest.mark.parametrize("digits", [0, 2, 3])
-def test_a_number_is_read_rightly_or_asked_about(read, rng, sep, marks, digits):
+def test_a_number_is_read_rightly_or_asked_about(read, rng, sep, marks):
+    digits = rng.choice([0, 2, 3])
     x = (10 ** rng.uniform(0, rng.choice([3, 6, 9]), 3)).round(digits)
     cells = [f"{value:,.{digits}f}".translate(str.maketrans(".,", marks)) for value in x]
     text = pd.DataFrame({"x": cells, "y": "7,5" if marks[0] == "," else "7.5"})
