@@ -17,7 +17,8 @@ def test_conda_and_pip_install_the_same_course():
     testing = [
         n for n in project["optional-dependencies"]["test"] if n.startswith(("pytest", "nbval"))
     ]
-    expected = {"python=3.12", "pip", *project["dependencies"], *testing}
+    everywhere = [name for name in project["dependencies"] if "sys_platform" not in name]
+    expected = {"python=3.12", "pip", *everywhere, *testing}
     assert {name.replace("matplotlib-base", "matplotlib") for name in conda} == expected - {
         LANGUAGE_PACK
     }
