@@ -57,7 +57,9 @@ elif language() == "zh":
 
 
 def new_figure(width: float = 10.5, height: float = 3.8) -> Any:
-    return plt.figure(figsize=(width, height), layout="constrained", facecolor="w", FigureClass=Paper)
+    return plt.figure(
+        figsize=(width, height), layout="constrained", facecolor="w", FigureClass=Paper
+    )
 
 
 def panels(count: int = 2, sharey: bool = False) -> list[Axes]:
