@@ -261,8 +261,8 @@ def _refuse_broken_rows(rows: list[list[str]], options: Options) -> None:
         if len(row) < width or any(row[width:]):
             message = _(
                 "Line {line} should have {width} cells, but has {cells}. An empty cell needs its "
-                "{sep!r} too, and a cell that holds {sep!r} needs quotes. Delete any note. If short "
-                'lines lack only their last cells, give the option on_bad_lines="error".'
+                "{sep!r} too, and a cell that holds {sep!r} needs quotes. Delete any note. If "
+                'short lines lack only their last cells, give the option on_bad_lines="error".'
             )
             raise TableError(message.format(line=line, cells=len(row), width=width, sep=sep))
 
