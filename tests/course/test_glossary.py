@@ -15,7 +15,7 @@ SOURCES = [
 ]
 NOT_TERMS = {  # keys, and the labels of instructions
     *["+", "Cmd + S", "Ctrl + S", "Enter", "Shift + Enter"],
-    *["Answer", "bold", "Next time", "Play", "Predict", "Save", "Stop"],
+    *["Answer", "bold", "Next time", "Play", "Predict", "Save", "Stop", "Your turn"],
     *["To add a cell", "To edit text", "To stop a cell"],
 }
 OTHER_FORMS = {  # as a lesson writes it: as the glossary does
