@@ -10,7 +10,7 @@ pytestmark = pytest.mark.ci
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 SOURCES = [
     path
-    for pattern in ["[0-9]*.ipynb", "tutorials/*.ipynb", "solutions/*.ipynb"]
+    for pattern in ["[0-9]*.ipynb", "project.ipynb", "tutorials/*.ipynb", "solutions/*.ipynb"]
     for path in sorted(NOTEBOOKS.glob(pattern))
 ]
 NOT_TERMS = {  # keys, and the labels of instructions
@@ -20,6 +20,7 @@ NOT_TERMS = {  # keys, and the labels of instructions
 }
 OTHER_FORMS = {  # as a lesson writes it: as the glossary does
     "an ablation study.": "ablation study",
+    "calibrated": "calibration",
     "decision boundaries": "decision boundary",
     "imbalanced": "class imbalance",
     "local minima": "local minimum",
@@ -61,7 +62,7 @@ def bold_terms(path):
 def entries():
     """The names in each row of terms, and the numbers of its lessons."""
     glossary = prose(NOTEBOOKS / "glossary.ipynb")
-    rows = re.findall(r"(?m)^\| (.+?) \|.*\| ([\d, ]+|tutorial) \|$", glossary)
+    rows = re.findall(r"(?m)^\| (.+?) \|.*\| ((?:[\d, ]|tutorial|project)+) \|$", glossary)
     return [
         (re.split(r", | \(", names.replace(")", "")), re.findall(r"\d+", lessons))
         for names, lessons in rows

@@ -17,7 +17,11 @@ import pytest
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted(NOTEBOOKS.glob("[0-9]*.ipynb")) + sorted(NOTEBOOKS.glob("tutorials/*.ipynb"))
-EXECUTED = LESSONS + sorted(NOTEBOOKS.glob("solutions/*.ipynb"))
+EXECUTED = [
+    *LESSONS,
+    *NOTEBOOKS.glob("project.ipynb"),
+    *sorted(NOTEBOOKS.glob("solutions/*.ipynb")),
+]
 EVERY = EXECUTED + sorted(NOTEBOOKS.glob("exercises/*.ipynb"))
 
 
