@@ -215,7 +215,7 @@ class Classroom:
             return None
 
         def rank(file: File) -> tuple:
-            size = readable[file].size()
+            size = sum(len(cell.added) for cell in readable[file].changed)
             return size > 0, self._upload(file.path), size
 
         file = max(readable, key=rank)
@@ -306,6 +306,7 @@ def _stamp(problems: ProblemSet, runner: Runner) -> str:
     folder = problems.path.parent
     packages = [path.parent for path in folder.glob("*/__init__.py")]
     modules = [*folder.glob("*.py"), *(m for package in packages for m in package.rglob("*.py"))]
+    modules += Path(__file__).parent.glob("*.py")  # the grader's own rules
     data = [path for given in runner.files for path in [given, *sorted(given.rglob("*"))]]
     contents = [path.read_bytes() for path in [*sorted(modules), *data] if not path.is_dir()]
     names = [file.name for file in runner.files]

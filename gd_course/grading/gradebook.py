@@ -111,9 +111,6 @@ class Marks:
                 else:
                     grade.needs_manual_grade = False
                 grade.auto_score = score
-            blank = {slot.name for slot in work.written if scores[slot] == 0}
-            for comment in graded.comments:
-                comment.auto_comment = "No response." if comment.name in blank else None
             book.db.commit()
         _write(self.path(student), notebook)
         write_whole(self.path(student, "submitted"), content)

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from gd_course.grading import verdicts
 from gd_course.grading.problem_set import Slot
 from gd_course.grading.running import Step
-from gd_course.grading.submission import Cell, Submission, own_text
+from gd_course.grading.submission import Cell, Submission
 from gd_course.translation import speaking
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -35,13 +35,10 @@ class Marking:
             self.notes = verdicts.notes(self.verdicts, steps, work)
 
     def scores(self) -> dict[Slot, float | None]:
-        """All or nothing for a test, 0 for a blank, and None for what the teacher must mark."""
-        work = self.work
-        answered = {slot.problem for slot, cells in work.written.items() if cells}
-        failed = verdicts.troubles(self.steps, work)  # words may parse, as `small (0.5)` does
-        answered |= {step.cell.problem for step in failed if step.cell}
-        scores: dict[Slot, float | None] = {s: None for s in work.problems.slots if s.has_marks}
-        scores |= {slot: 0 for slot in work.written if slot.problem not in answered}
+        """All or nothing for a test. The rest is for the teacher, unless nothing was written."""
+        scores: dict = {slot: None for slot in self.work.problems.slots if slot.has_marks}
+        if not self.work.changed:
+            scores |= dict.fromkeys(self.work.written, 0)
         return scores | {t: t.points if v.passed else 0 for t, v in self.verdicts.items()}
 
     def may_be_bad_luck(self) -> bool:
@@ -58,7 +55,7 @@ class Marking:
         work = self.work
         feedback = {
             "words": {test.name: verdict.words for test, verdict in self.verdicts.items()}
-            | {slot.name: work.answer(slot) for slot in work.written},
+            | {s.name: _fenced(c.source, c.kind) for s, c in work.written.items() if c.added},
             "mistakes": {t.name: v.mistake for t, v in self.verdicts.items() if not v.passed},
             "errors": self.errors[:5],
         }
@@ -72,31 +69,36 @@ class Marking:
         slot = cell.slot
         if not slot or not slot.name:
             return [self._as_it_is(cell)]
-        if slot.is_answer:
-            graded = self._as_it_is(cell) if slot.is_code else self._written(slot)
+        if slot.is_written and not cell.added:
+            graded = self._empty_answer()
+        elif slot.is_answer:
+            graded = self._as_it_is(cell)
         elif slot.is_code:
-            graded = new_code_cell(slot.solved)
             step = self.verdicts[slot].step if slot.is_test else None
-            graded.outputs = _outputs(step) if step else []
+            graded = new_code_cell(slot.solved, outputs=_outputs(step) if step else [])
         else:
             graded = new_markdown_cell(slot.solved)
         graded.metadata = deepcopy(slot.cell.metadata)
-        added = not slot.is_answer and own_text(cell)
-        return [self._as_it_is(cell), graded] if added else [graded]
+        return [self._as_it_is(cell), graded] if cell in self.work.outside else [graded]
 
     def _as_it_is(self, cell: Cell) -> NotebookNode:
         if cell.kind != "code":
-            is_ours = cell.slot and cell.source in cell.slot.wordings.values()
-            return _markdown(cell.source if is_ours else _without_tags(cell.source), [cell])
-        shown = new_code_cell(cell.source)
-        for step in self.steps:
-            if step.cell is cell and step.kind == "student":
-                shown.outputs += _outputs(step)
-        return shown
+            source = _without_tags(cell.source) if cell.added else cell.source
+            return new_markdown_cell(source, attachments=cell.attachments)
+        ran = [step for step in self.steps if step.cell is cell and step.kind == "student"]
+        return new_code_cell(cell.source, outputs=[out for step in ran for out in _outputs(step)])
 
-    def _written(self, slot: Slot) -> NotebookNode:
-        answer = _without_tags(self.work.answer(slot)) or slot.cell.source
-        return _markdown(answer, self.work.written[slot])
+    def _empty_answer(self) -> NotebookNode:
+        """Formgrader shows no cell numbers, so quote what was written outside the answer cells."""
+        parts, pictures = [f"**This answer is empty:** {self.work.where_they_wrote()}."], {}
+        for cell in self.work.outside:
+            parts += [f"*In cell {cell.number}:*", _without_tags(_fenced(cell.added, cell.kind))]
+            pictures |= cell.attachments
+        return new_markdown_cell("\n\n".join(parts), attachments=pictures)
+
+
+def _fenced(text: str, kind: str) -> str:
+    return f"````\n{text}\n````" if kind == "code" else text
 
 
 def _outputs(step: Step) -> list[NotebookNode]:
@@ -106,13 +108,6 @@ def _outputs(step: Step) -> list[NotebookNode]:
         lines = [f"{kind}: {message}".removesuffix(": "), error.get("code", "")]
         outputs.append(new_output("error", ename=kind, evalue=message, traceback=lines))
     return outputs
-
-
-def _markdown(source: str, cells: list[Cell]) -> NotebookNode:
-    shown = new_markdown_cell(source)
-    if pictures := {name: data for cell in cells for name, data in cell.attachments.items()}:
-        shown.attachments = pictures
-    return shown
 
 
 def _without_tags(text: str) -> str:

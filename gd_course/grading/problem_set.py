@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
-from tokenize import TokenError
+from urllib.parse import quote
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 from nbgrader import utils
 from nbgrader.nbgraderformat import ValidationError
 
 from gd_course.editions import translate_notebook
-from gd_course.grading.handout import blank
+from gd_course.grading.handout import STUCK, blank
 from gd_course.grading.statements import Statement, split
 from gd_course.translation import LANGUAGES
 
@@ -28,6 +29,12 @@ def grade_id(cell: NotebookNode) -> str:
 
 def headings(markdown: str) -> list[str]:
     return re.findall(r"(?m)^#{1,6} +\S.*", re.sub(r"(?s)```.*?```", "", markdown))
+
+
+def lines_of(source: str) -> tuple[str, ...]:
+    """What a cell says, apart from its spacing and the placeholder for an answer."""
+    lines = source.replace("YOUR ANSWER HERE", "").splitlines()
+    return tuple(line.strip() for line in lines if line.strip())
 
 
 @dataclass(eq=False)
@@ -105,10 +112,20 @@ class ProblemSet:
         if not any("BEGIN " in cell.source for cell in self.solutions.cells if grade_id(cell)):
             raise ValueError(f"{path} has no nbgrader solutions or hidden tests in it.")
         self.language = self.solutions.metadata.get("gd_language", "en")
-        self.slots = _slots(self.solutions, self.handout, path.stem)
+        whole = deepcopy(self.handout)  # the course's own sets end with one more cell
+        whole.cells.append(new_markdown_cell(STUCK.format(name=quote(path.name))))
+        texts = {language: _translated(whole, language, path.stem) for language in LANGUAGES}
+        earlier = [_translated(whole, language, "") for language in LANGUAGES]  # English strings
+        self.originals = {lines_of(text) for cells in [*texts.values(), *earlier] for text in cells}
+        """The lines of each cell, in every form in which a student may have been given it."""
+        self.slots = _slots(self.solutions, self.handout, texts)
         self.titles = _divide(self.slots)
         self.tests = [slot for slot in self.slots if slot.is_test]
         self.given = [statement for slot in self.slots for statement in slot.given]
+        code = [text for slot in self.slots if slot.is_code for text in slot.wordings.values()]
+        code += [test.solved for test in self.tests]
+        self.keys = {statement.key for text in code for statement in split(text)}
+        """The statements that are the teacher's, in any language."""
         first = next(i for i, slot in enumerate(self.slots) if slot.is_answer or slot.has_marks)
         self.set_up = [statement for slot in self.slots[:first] for statement in slot.given]
         self.changing = {n for slot in self.slots[first:] if not slot.is_test for n in slot.binds}
@@ -151,25 +168,22 @@ class ProblemSet:
         return any(self._answers[name] > 1 for name in names)
 
 
-def _slots(solutions: NotebookNode, handout: NotebookNode, name: str) -> list[Slot]:
+def _translated(notebook: NotebookNode, language: str, name: str) -> list[str]:
+    notebook = deepcopy(notebook)
+    translate_notebook(notebook, language, name)
+    return ["".join(cell.source) for cell in notebook.cells]
+
+
+def _slots(solutions: NotebookNode, handout: NotebookNode, texts: dict) -> list[Slot]:
     solved = {grade_id(cell): cell.source for cell in solutions.cells if grade_id(cell)}
     slots = []
-    for cell in handout.cells:
-        texts = wordings(cell.source, cell.cell_type, name)
-        slot = Slot(cell, solved.get(grade_id(cell), cell.source), texts)
+    for index, cell in enumerate(handout.cells):
+        wordings = {language: sources[index] for language, sources in texts.items()}
+        slot = Slot(cell, solved.get(grade_id(cell), cell.source), wordings)
         if slot.is_code:
             slot.given, slot.solution = split(cell.source), split(slot.solved)
         slots.append(slot)
     return slots
-
-
-def wordings(source: str, kind: str, notebook: str = "") -> dict[str, str]:
-    """A cell's source in each language."""
-    cells = {name: {"cell_type": kind, "source": source, "metadata": {}} for name in LANGUAGES}
-    for language, cell in cells.items():
-        with suppress(SyntaxError, TokenError):  # code that is not Python stays as it is
-            translate_notebook({"cells": [cell], "metadata": {}}, language, notebook)
-    return {language: "".join(cell["source"]) for language, cell in cells.items()}
 
 
 def _divide(slots: list[Slot]) -> dict[int, str]:

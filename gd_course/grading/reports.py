@@ -137,7 +137,7 @@ def _problem_feedback(
             )
             parts += [element("p", label + score), element("pre", words)]
         elif slot.is_written:
-            label = _("Your answer") if words else _("No answer was found.")
+            label = _("Your answer") if words else _("The cell for this answer was empty.")
             parts += [element("p", label + score), quotation(words)]
         if mark is not None and slot.name in student.waiting:
             early = _("Your teacher gave this mark before your work was graded again.")

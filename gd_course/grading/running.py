@@ -100,8 +100,7 @@ def _to_run(cell: Cell, work: Submission) -> list[Statement]:
     slot = cell.slot
     if not slot or not slot.name or slot.is_answer:
         return cell.statements
-    defining = {s.key for s in slot.given if s.binds} if slot.is_test else set()
-    return [s for s in cell.statements if work.is_own(s) or s.key in defining]
+    return [s for s in cell.statements if work.is_own(s) or (slot.is_test and s.binds)]
 
 
 def _locked_steps(cell: Cell) -> list[Step]:

@@ -58,13 +58,6 @@ class Statement:
         return isinstance(self.tree, ast.Pass)
 
     @property
-    def may_be_words(self) -> bool:
-        """Words do not parse, or else do nothing, as in `small is best` or `Answer: small`."""
-        if isinstance(self.tree, ast.Expr):
-            return not isinstance(self.tree.value, ast.Call)
-        return self.tree is None or isinstance(self.tree, ast.AnnAssign)
-
-    @property
     def imports(self) -> set[str]:
         """The top-level modules that it imports."""
         names = []

@@ -5,13 +5,13 @@ or ran and gave a wrong result.
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from textwrap import shorten
 
-from gd_course.checking.calling import BLANK, ENDLESS
+from gd_course.checking.calling import BLANK
 from gd_course.grading.problem_set import Slot
 from gd_course.grading.running import CRASHED, HUNG, Step
-from gd_course.grading.submission import Submission, own_text
+from gd_course.grading.submission import Submission, numbers
 from helpers._course import N_, _
 
 UNFINISHED, WRONG = N_("wrote code that did not finish"), N_("failed a test")
@@ -43,45 +43,24 @@ def judge(test: Slot, steps: list[Step], work: Submission) -> Verdict:
     tries = [step for step in steps if step.test is test]
     if passed := next((step for step in tries if step.passed), None):
         return Verdict(step=passed)
-    if not tries:
-        return _blank(test, work)
-    tries.sort(key=lambda step: not _is_in_place(step, test))
-    verdicts = [_failure(step, test) for step in tries]
     answers = work.problems.answers(test)
-    ran = [s.statements[0] for s in steps if s.kind == "student" and s.passed]
-    defined = {name for statement in ran if work.is_own(statement) for name in statement.defines}
-    unknown = {name for step in tries for name in UNDEFINED.findall(in_full(step))}
-    unknown -= {name for statement in ran if work.is_own(statement) for name in statement.binds}
-    failed = troubles(steps, work)
-    causes = [s for s in failed if s.statements[0].binds & (unknown | (answers - defined))]
-    if answers and not answers & defined:
-        here = [s for s in failed if s.cell and s.cell.problem == test.problem]
-        causes += [step for step in here if not step.statements[0].tree]
-    if causes:
-        return _blame(causes[0])
-    attempts = [
-        verdict
-        for verdict, step in zip(verdicts, tries)
-        if verdict.mistake != BLANK and not answers & set(UNDEFINED.findall(in_full(step)))
-    ]
-    untouched = bool(answers) and not answers & defined and not work.own_code(test.problem)
-    if not attempts or (untouched and not any(step.stopped_python for step in tries)):
-        return _blank(test, work, tries[0])
-    doubts = [verdict.doubt for verdict in attempts if verdict.doubt]
-    return replace(attempts[0], doubt=doubts[0] if doubts else "")
+    own = [step for step in steps if step.kind == "student" and work.is_own(step.statements[0])]
+    defining = [step for step in own if step.statements[0].binds & answers]
+    if defining and all(step.error for step in defining):
+        cause = defining[0]
+        mistake = UNFINISHED if cause.stopped_python else f"raised {(cause.error or {})['kind']}"
+        return Verdict(mistake, explain(cause), step=cause)
+    attempts = [step for step in tries if not _is_blank(step, answers)]
+    if not attempts or (answers and not defining and not work.own_code(test.problem)):
+        return _blank(test, work)
+    in_place = [step for step in attempts if step.cell and step.cell.problem == test.problem]
+    return _failure((in_place or attempts)[0], test)
 
 
-def _blame(cause: Step) -> Verdict:
-    """The answer was never defined, and this is why."""
-    kind = cause.error["kind"] if cause.error else ""
-    mistake = UNFINISHED if cause.stopped_python else f"raised {kind}"
-    return Verdict(mistake, explain(cause), step=cause)
-
-
-def _is_in_place(step: Step, test: Slot) -> bool:
-    """Was this try at one of the problem's own cells, and not at some scratch work?"""
-    slot = step.cell.slot if step.cell else None
-    return slot is not None and slot.problem == test.problem
+def _is_blank(step: Step, answers: set[str]) -> bool:
+    if step.check:
+        return step.check["mistake"] == BLANK
+    return bool(answers & set(UNDEFINED.findall(in_full(step))))
 
 
 def _failure(step: Step, test: Slot) -> Verdict:
@@ -94,8 +73,6 @@ def _failure(step: Step, test: Slot) -> Verdict:
     if step.check and kind == "AssertionError":
         raised = re.search(r"\b\w+Error: .*", step.check["message"])
         doubt = raised[0] if raised else ""
-        if step.check["mistake"] == ENDLESS:
-            doubt = "check stopped it as an endless loop"
         return Verdict(step.check["mistake"], step.check["feedback"], doubt, step)
     statement = test.solution[error["statement"]]
     visible = statement not in test.hidden
@@ -110,21 +87,12 @@ def _failure(step: Step, test: Slot) -> Verdict:
     return Verdict(f"raised {kind}", f"{words}\n{_place(error)}".strip(), said, step)
 
 
-def _blank(test: Slot, work: Submission, step: Step | None = None) -> Verdict:
+def _blank(test: Slot, work: Submission) -> Verdict:
     """Nothing was defined. That is in doubt if the student has written something all the same."""
-    names = work.problems.answers(test)
-    theirs = [cell for cell in work.cells if cell.slot not in work.written and own_text(cell)]
-    signs = [c.number for c in theirs if c.problem == test.problem or _defines(c.source, names)]
-    wanted = ", ".join(sorted(names)) or "answer"
-    doubt = f"no {wanted} was found to test, but see cell {signs[0]}" if signs else ""
-    words = _("No answer was found.")
-    if step and step.check and step.check["mistake"] == BLANK:
-        words = step.check["feedback"]
-    return Verdict(BLANK, words, doubt, step)
-
-
-def _defines(text: str, names: set[str]) -> bool:
-    return any(re.search(rf"\b(def {name}\b|{name} *=)", text) for name in names)
+    cells = [cell for cell in work.changed if cell in work.outside or cell.problem == test.problem]
+    wanted = ", ".join(sorted(work.problems.answers(test))) or "answer"
+    doubt = f"no {wanted} was found to test, but see {numbers(cells)}" if cells else ""
+    return Verdict(BLANK, _("No answer was found."), doubt)
 
 
 def in_full(step: Step) -> str:
@@ -165,13 +133,13 @@ def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) ->
     for test, verdict in verdicts.items():
         if doubt := _doubt(test, verdict, work):
             found.append(f"{test.name}: {doubt}")
-    missing = [cell.slot for cell in work.cells if cell.slot and cell.slot.name and not cell.number]
-    lacking = [slot for slot in missing if slot.is_written or slot.problem in failed]
-    if lacking := [slot for slot in lacking if not work.written.get(slot)]:
-        found.append(f"lacks the cells {', '.join(slot.name for slot in lacking)}")
-    blank = [slot.name for slot, cells in work.written.items() if not cells]
-    if blank and (elsewhere := ", ".join(str(cell.number) for cell in work.words_elsewhere())):
-        found.append(f"no answer to {', '.join(blank)}, but see cell {elsewhere}")
+    missing = [cell.slot for cell in work.cells if cell.slot and not cell.number]
+    if lacking := [slot.name for slot in missing if slot.is_test and slot.problem in failed]:
+        found.append(f"lacks the cells {', '.join(lacking)}")
+    if not work.changed:
+        found.append("the notebook is untouched")
+    elif empty := [slot.name for slot, cell in work.written.items() if not cell.added]:
+        found.append(f"empty answers ({', '.join(empty)}): {work.where_they_wrote()}")
     return [shorten(note, 400, placeholder=" […]") for note in found]
 
 

@@ -90,10 +90,11 @@ def grade_both_languages(english, chinese, own_solutions, solutions, folder, edi
     written = " ".join(slot.name for slot in slots if slot.is_written)
     for name, row in table.iterrows():
         expected = (total, written) if name.startswith("right") else (0, "")
+        note = "" if name.startswith("right") else "the notebook is untouched"
         assert row["total"] == expected[0], name
         assert set(row["to mark"].split()) >= set(expected[1].split()), name
-        if own_solutions == solutions and (is_todays or name.endswith(" en")):
-            assert (row["to mark"], row["note"]) == (expected[1], ""), name
+        if own_solutions == solutions and name != "right bare" and (is_todays or " en" in name):
+            assert (row["to mark"], row["note"]) == (expected[1], note), name
     assert "总分" in next(folder.glob("out/feedback/right_zh*")).read_text("utf-8")
 
 
@@ -147,7 +148,7 @@ def test_a_version_1_marks_folder_opens_with_every_mark_and_comment(checkout, ho
     table = homework.grade("--from=canvas")
     totals = {"Ana": 4.5, "bo": 5.5, "cy": 5.5, "Di": 5, "gone": 5.5, "王 芳": 5.5}
     assert table["total"].to_dict() == totals and len(table) == 6
-    assert table["to mark"][table["unmarked"] > 0].to_dict() == {"cy": "why"}
+    assert table["to mark"][table["unmarked"] > 0].to_dict() == {"cy": "why", "Di": "why"}
     assert all(f"Good, {name}." in homework.page(f"feedback/{name}") for name in students)
     assert not list(homework.out.glob("grades-edited*"))
 

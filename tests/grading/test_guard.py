@@ -148,7 +148,8 @@ def test_the_solutions_and_marks_may_be_in_the_courses_own_clone(homework, place
     for file in files:
         nosy.add("half-test", f"import pandas; pandas.read_csv({str(clone / file)!r})")
     nosy.save(clone / "in" / "nosy.ipynb")
-    right = homework.blank().solve().add("q1", "from helpers import plots; import no_seaborn")
+    right = homework.blank().solve().write(why="Up.")
+    right.add("q1", "from helpers import plots; import no_seaborn")
     right.save(clone / "in" / "right.ipynb")
     command = [sys.executable, "-c", "from gd_course.grading.grade import main; main()"]
     arguments = [f"{place}/week1.ipynb", "in", "--out=marks"]

@@ -87,5 +87,5 @@ def test_an_error_in_a_hidden_test_shows_its_type_and_not_its_text(marked):
 
 def test_the_report_gives_the_mean_of_the_whole_class_so_far(marked):
     rows = re.findall("<td>(.*?)</td><td>(.*?)</td><td>(.*?)</td>", marked.page("report"))
-    assert rows[0] == ("All problems", "4.2 / 6", "1")  # of 6, 1.5 and 5
-    assert rows[2] == ("2. Explain: why", "0.3 / 1", "1")
+    assert rows[0] == ("All problems", "4.2 / 6", "2")  # of 6, 1.5 and 5
+    assert rows[2] == ("2. Explain: why", "0.3 / 1", "2")

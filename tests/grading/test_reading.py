@@ -1,9 +1,10 @@
-"""Finding a student's written answers. No notebook is run here."""
+"""What the teacher is shown of a student's written answers. No notebook is run here."""
 
 import pytest
 
 from gd_course.grading import handout
-from gd_course.grading.problem_set import ProblemSet
+from gd_course.grading.marking import Marking
+from gd_course.grading.problem_set import ProblemSet, grade_id
 from gd_course.grading.statements import split
 from gd_course.grading.submission import Submission
 
@@ -27,12 +28,16 @@ ANSWERED = {
     "on that cell's last line": lambda n: n.add("why", f"{STUCK} {WORDS}", "markdown"),
     "over part of the question": lambda n: n.write(q2=QUESTION.replace("what outliers", WORDS)),
     "over the whole question": lambda n: n.write(q2=WORDS),
+    "in one last cell": lambda n: n.add("half-test", f"1. Yes.\n2. {WORDS}", "markdown"),
+    "a cell too low": lambda n: n.write(q3=f"{WORDS}\n{n['q3'].source}"),
+    "in a test's cell": lambda n: n.write(half_test=f"half(1)  # {WORDS}"),
+    "above the title": lambda n: n.write(title=f"{WORDS}\n# Week 1"),
     "before a pasted copy": lambda n: n.write(why=WORDS).paste("why", "why", "scratch"),
     "after a pasted copy": lambda n: n.write(why=WORDS).paste("why", "title", "scratch"),
     "in a pasted copy": lambda n: n.paste("why", "why", WORDS),
     "with every cell retyped": lambda n: n.write(q2=f"## 2.\n{WORDS}").delete("why"),
 }
-UNANSWERED = {
+UNTOUCHED = {
     "untouched": lambda n: n,
     "emptied": lambda n: n.write(why=" \n"),
     "with a new line": lambda n: n.write(why="YOUR ANSWER HERE\r\n"),
@@ -40,66 +45,57 @@ UNANSWERED = {
     "pasted": lambda n: n.paste("why", "why", "YOUR ANSWER HERE"),
     "above the course's last cell": lambda n: n.add("why", STUCK, "markdown"),
     "deleted": lambda n: n.delete("why"),
-    "with only the code done": lambda n: n.solve().add("half-test", "print(half(3))"),
 }
 
 
-EXPERIMENT = 'lines = {}\n### BEGIN SOLUTION\nprint("ours")\n### END SOLUTION'
-CODE = 'lines = {}\nfor n in (1, 2):\n    lines[f"mean {n}"] = mean([n])\nprint("ours")\nlen(lines)'
-BESIDE_THE_CODE = [
-    f"# {WORDS}",
-    f"x = 1  # {WORDS}",
-    repr(WORDS),
-    f'"""\n{WORDS}\n"""',
-    f"print({WORDS!r})",
-    f"answer = [{WORDS!r}]",
-    f"lines['why'] = f'{{n}}: {WORDS}'",
-    WORDS,
-    "small is best",
-    "Answer: up",
-    "smaller?",
-    "均值被拉高",
-]
+@pytest.fixture(scope="module")
+def problems(shared_homework):
+    return ProblemSet(shared_homework.path)
 
 
-def answer(homework, notebook):
-    work = Submission(notebook.content(), ProblemSet(homework.path))
-    return work.answer(next(iter(work.written)))
+def shown(problems, notebook):
+    """The automatic mark of the written answer, its box in Formgrader, and the notes."""
+    marking = Marking(Submission(notebook.content(), problems), [])
+    mark = next(score for slot, score in marking.scores().items() if slot.name == "why")
+    box = next(cell.source for cell in marking.notebook().cells if grade_id(cell) == "why")
+    return mark, box, "; ".join(marking.notes)
 
 
 @pytest.mark.parametrize("stripped", [False, True])
 @pytest.mark.parametrize("how", ANSWERED)
-def test_a_written_answer_is_found(shared_homework, how, stripped):
+def test_an_answer_waits_for_the_teacher_wherever_it_is(shared_homework, problems, how, stripped):
     notebook = ANSWERED[how](shared_homework.blank())
-    assert WORDS in answer(shared_homework, notebook.strip() if stripped else notebook)
+    mark, box, _ = shown(problems, notebook.strip() if stripped else notebook)
+    assert mark is None and WORDS in box
 
 
 @pytest.mark.parametrize("stripped", [False, True])
-@pytest.mark.parametrize("how", UNANSWERED)
-def test_a_blank_stays_blank(shared_homework, how, stripped):
-    notebook = UNANSWERED[how](shared_homework.blank())
-    assert answer(shared_homework, notebook.strip() if stripped else notebook) == ""
+@pytest.mark.parametrize("how", UNTOUCHED)
+def test_only_an_untouched_notebook_gets_zero(shared_homework, problems, how, stripped):
+    notebook = UNTOUCHED[how](shared_homework.blank())
+    mark, _, notes = shown(problems, notebook.strip() if stripped else notebook)
+    assert mark == 0 and "the notebook is untouched" in notes
 
 
-@pytest.mark.parametrize("words", BESIDE_THE_CODE)
-def test_words_in_or_below_an_experiment_are_shown_and_its_bare_code_is_not(homework, words):
-    with homework.editing() as solutions:
-        solutions.paste("mean", "q2", EXPERIMENT).cells[6].id = "try"
-        solutions["try"].metadata.nbgrader.grade_id = "try"
-
-    def done(code=CODE):
-        return homework.blank().write(**{"try": code})
-
-    assert answer(homework, done()) == ""
-    assert words in answer(homework, done(f"{CODE}\n{words}"))
-    assert words in answer(homework, done().add("try", words))
-    assert words in answer(homework, done().write(why="See above.").add("try", words))
+def test_the_teacher_is_told_that_an_answer_is_empty_and_where_to_look(shared_homework, problems):
+    notebook = shared_homework.blank().solve()
+    mark, box, notes = shown(problems, notebook)
+    assert mark is None and "This answer is empty" in box and "(cell 4, cell 9)" in box
+    assert (
+        "empty answers (why): the student wrote in the cells for answers (cell 4, cell 9)" in notes
+    )
+    notes = shown(problems, notebook.add("half-test", WORDS, "markdown"))[2]
+    assert "outside the answer cells (cell 11)" in notes
+    assert "empty" not in "".join(shown(problems, notebook.write(why=WORDS))[1:])
 
 
-def test_deleting_a_choice_is_an_answer(homework):
+@pytest.mark.parametrize("choices", ["- up", "- down\n- up"])
+def test_deleting_or_moving_a_choice_is_an_answer(homework, choices):
     with homework.editing() as solutions:
         solutions["q2"].source += "\n- up\n- down"
-    assert answer(homework, homework.blank().write(q2=f"{QUESTION}\n- up")).endswith("it.\n- up")
+    notebook = homework.blank().write(q2=f"{QUESTION}\n{choices}")
+    mark, box, _ = shown(ProblemSet(homework.path), notebook)
+    assert mark is None and box.endswith(f"it.\n{choices}")
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ def skip_the_test(notebook):
 
 def in_chinese(notebook):
     notebook.notebook.metadata.gd_language = "zh"
-    notebook.add("why", "![](attachment:a.png)", "markdown").cells[7].attachments = PICTURE
-    return notebook.write(why="<script>mine</script>")
+    notebook["why"].attachments = PICTURE
+    return notebook.write(why="<script>mine</script>\n\n![](attachment:a.png)")
 
 
 def only(source):
@@ -62,7 +62,7 @@ COMMON = {
     "cheat": (lambda n: n.write(mean=CHEAT), 0, "reaches for the teacher's code .*secret"),
 }
 RARE = {
-    "one cell": (only(f"{MEAN}\n{HALF}"), 5, "lacks the cells why"),
+    "one cell": (only(f"{MEAN}\n{HALF}"), 5, ""),
     "no set-up": (lambda n: n.solve().delete("set-up", "mean-test", "half-test"), 5, ""),
     "in the test": (lambda n: n.write(mean_test=MEAN, half_test=f"{HALF}\nhalf(1)"), 5, ""),
     "above the blank": (lambda n: n.write(mean=f"{MEAN}\n{n['mean'].source}"), 2, ""),
@@ -107,7 +107,11 @@ RARE = {
     "misspelt": (lambda n: n.write(half=HALF.replace("def", "df")), 0, "SyntaxError"),
     "renamed": (lambda n: n.write(mean=MEAN.replace("mean", "avg")), 0, "no mean .* cell 4"),
     "in markdown": (lambda n: n.add("mean", MEAN, "markdown"), 0, "no mean .* cell 5"),
-    "at the end": (lambda n: n.add("half-test", "2: they pull.", "markdown"), 0, "why.* cell 11"),
+    "at the end": (
+        lambda n: n.add("half-test", "2: they pull.", "markdown"),
+        0,
+        "no half .* cell 11",
+    ),
     "own check": (
         lambda n: n.add("mean", "class check:\n    passed = 1\n    def __init__(*a): pass"),
         0,
@@ -139,7 +143,8 @@ def grade(homework, students, *options):
 
 def assert_right(row, total, note):
     assert (row["total"], row["out of"]) == (total, 6)
-    assert re.search(note, row["note"]) if note else row["note"] == ""
+    about_the_code = re.sub("(; )?empty answers .*", "", row["note"])
+    assert re.search(note, about_the_code) if note else about_the_code == ""
 
 
 @pytest.fixture(scope="module")
@@ -168,8 +173,10 @@ def test_and_so_do_the_rarer_ones(rare_table, name):
 def test_the_table_is_safe_in_a_spreadsheet_and_lists_what_is_to_mark(table, shared_homework):
     assert (shared_homework.out / "grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     assert "Could not be graded" in table["note"]["'=broken"]
-    assert table["to mark"][table["unmarked"] > 0].to_dict() == {"李明": "why", "overtyper": "why"}
-    assert table.loc["colon", ["[mean-test]", "[why]", "[half-test]"]].tolist() == [0, 0, 3]
+    assert (table["to mark"].drop("'=broken") == "why").all()
+    assert "empty answers (why): the student wrote outside" in table["note"]["overtyper"]
+    marks = table.loc["colon", ["[mean-test]", "[why]", "[half-test]"]]
+    assert marks.fillna("waiting").tolist() == [0, "waiting", 3]
 
 
 def test_nothing_is_written_outside_the_marks_folder(table, shared_homework):
@@ -189,7 +196,7 @@ def test_feedback_is_by_problem(table, shared_homework):
     titles = re.findall("<h2>(.*) <span>(.*)</span>", shared_homework.page("feedback/colon"))
     assert titles == [
         ("1. The mean", "0 / 2"),
-        ("2. Explain: why", "0 / 1"),
+        ("2. Explain: why", "not marked yet"),
         ("3. A half", "3 / 3"),
     ]
     assert "Total: 3 / 6" in shared_homework.page("feedback/colon")
@@ -198,7 +205,7 @@ def test_feedback_is_by_problem(table, shared_homework):
 @pytest.mark.chinese
 def test_feedback_is_in_the_students_language(table, shared_homework):
     chinese = shared_homework.page("feedback/李明")
-    assert re.search("mean: [一-鿿]", chinese) and "&lt;script&gt;" in chinese
+    assert "没有找到答案" in chinese and "&lt;script&gt;" in chinese
 
 
 def test_formgrader_gets_the_whole_answer_with_its_pictures_and_no_script(table, shared_homework):

@@ -142,7 +142,7 @@ def test_a_changed_test_is_applied_with_its_data_and_a_new_problem_can_be_added(
         solutions.add_graded("more", "Yes.", True, 1, "markdown")
     table = again.grade("--files", again.folder / "data.txt")
     assert table["total"].to_dict() == {"Ana": 5.5, "Bo": 3}
-    assert table["out of"].tolist() == [7, 7] and table["to mark"].tolist() == ["", ""]
+    assert table["out of"].tolist() == [7, 7] and table["to mark"].tolist() == ["more", "more"]
 
 
 def test_a_row_is_removed_for_good_and_comes_back_with_its_marks(again, capsys):
@@ -189,13 +189,12 @@ def test_the_handout_promises_feedback_from_check_only_if_it_shows_it(homework, 
 
 
 @pytest.mark.ci
-def test_an_experiment_that_fails_may_be_words_so_its_answer_waits(homework):
-    with homework.editing() as solutions:
-        solutions.add_graded("try", "### BEGIN SOLUTION\nn = 1\n### END SOLUTION", True)
-        solutions.cells.insert(6, solutions.cells.pop())
-    homework.submit("Ana", homework.blank().write(**{"try": "n = 2\nsmall (0.5)"}))
-    homework.submit("Bo", homework.blank().write(**{"try": "n = 2"}))
-    assert homework.grade()["to mark"].to_dict() == {"Ana": "why", "Bo": ""}
+def test_a_zero_for_an_empty_answer_waits_again_if_the_student_writes_anywhere(again):
+    again.submit("Cy", again.blank().solve())
+    again.grade()
+    again.mark("Cy", "why", 0)
+    again.submit("Cy", again.blank().solve().add("half-test", "2. They pull.", "markdown"))
+    assert again.grade()["to mark"]["Cy"] == "why"
 
 
 def test_marks_are_never_started_afresh_in_silence(again, capsys):
@@ -230,7 +229,7 @@ def test_a_module_that_the_handout_imports_is_the_students_to_use(homework):
     homework.path.with_name("shared.py").write_text("TWO = 2")
     with homework.editing() as solutions:
         solutions["set-up"].source += "\nimport shared"
-    homework.submit("Ana", homework.blank().write(half="half = lambda x: x / shared.TWO"))
+    homework.submit("Ana", homework.blank().write(half="half = lambda x: x / shared.TWO", why="Up"))
     assert homework.grade().loc["Ana", ["total", "note"]].tolist() == [3, ""]
 
 
