@@ -12,7 +12,7 @@ import nbformat
 from filelock import FileLock, Timeout
 
 from gd_course.commands import WORKERS
-from gd_course.grading import download, reports, verdicts
+from gd_course.grading import download, reports, upload, verdicts
 from gd_course.grading.download import File, sender
 from gd_course.grading.gradebook import Marks
 from gd_course.grading.ledger import Ledger, Row, digest
@@ -50,23 +50,29 @@ def grade_class(options: argparse.Namespace) -> None:
 
 def _update(room: "Classroom", options: argparse.Namespace) -> None:
     out, source = room.marks.folder, options.submissions
-    leave_out = {out, options.solutions.resolve(), *(file.resolve() for file in options.files)}
-    with download.opened(source, leave_out) as files:
+    teachers = [out, options.solutions, options.fill, *options.files]
+    with download.opened(source, {path.resolve() for path in teachers if path}) as files:
         room.prepare(options.platform)
         room.set_removed(options.restore, False)
         room.set_removed(options.remove, True)
         handed_in = room.grade(files)
-    table = reports.write_all(room.marks, room.ledger)
-    if len(table):
-        print(f"Graded {table['total'].count()} of {len(table)} students.", end=" ")
-        print(f"Answers to mark in Formgrader: {table['unmarked'].sum():.0f}.", end=" ")
-        print(f"Rows with a note to read: {(table['note'] != '').sum()}.")
+    students = reports.write_all(room.marks, room.ledger)
+    upload.write_feedback_zip(students, out)
+    if students:
+        graded = sum(student.total is not None for student in students)
+        print(f"Graded {graded} of {len(students)} students.", end=" ")
+        print(f"Answers to mark in Formgrader: {sum(len(s.waiting) for s in students)}.", end=" ")
+        print(f"Rows with a note to read: {sum(bool(s.notes) for s in students)}.")
         print(f"See grades.csv, report.html and feedback/ in {out}")
     _say_how_names_were_read(files, room.ledger)
     if not files and (not source or (source.is_dir() and not any(source.iterdir()))):
         print(f"No notebooks were given. The tests work, and the handout is in {out}")
     elif not any(row.graded or row.removed for row in handed_in):
         raise ValueError(f"Nobody was graded: {source} holds no notebook of this problem set.")
+    if options.fill:
+        upload.fill(options.fill, options.column, students, room.ledger.platform == "canvas", out)
+    elif (out / "upload.csv").exists():
+        print("upload.csv is from an earlier run. Add --fill and --column to bring it up to date.")
 
 
 def _say_how_names_were_read(files: list[File], ledger: Ledger) -> None:

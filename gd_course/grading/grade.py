@@ -15,6 +15,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_intermixed_args(arguments)
     if options.timeout < 1:
         parser.error("--timeout must be at least 1")
+    if bool(options.fill) != bool(options.column):
+        parser.error("--fill and --column must be given together")
     if not find_spec("nbgrader"):
         parser.exit(
             1, "gd-grade needs nbgrader. With uv, add --extra grading; else pip install it.\n"
@@ -59,6 +61,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--timeout", type=int, default=30, help="seconds for one statement or test; default 30")
     add("--files", type=Path, nargs="+", default=[], help="data that the cells read")
+    add("--fill", type=Path, metavar="SHEET", help="the platform's CSV, to fill in as upload.csv")
+    add("--column", metavar="NAME", help="the header of that sheet's column for the marks")
     rows: dict = {"nargs": "+", "default": [], "metavar": "STUDENT"}
     add("--remove", help="take rows out, by their student, number or file", **rows)
     add("--restore", help="put removed rows back, with their marks", **rows)

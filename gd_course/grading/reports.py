@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from gd_course.files import write_whole
+from gd_course.grading.download import Sender
 from gd_course.grading.gradebook import ASSIGNMENT, NOTEBOOK, Marks, is_waiting
 from gd_course.grading.ledger import Ledger, Row, digest
 from gd_course.grading.pages import element, heading, page, quotation, table
@@ -25,6 +26,7 @@ class Student:
 
     name: str
     row: Row
+    who: Sender
     notes: list[str]
     language: str
     total: float | None = None
@@ -37,14 +39,15 @@ class Student:
     feedback: dict = field(default_factory=dict)
 
 
-def write_all(marks: Marks, ledger: Ledger) -> pd.DataFrame:
-    """Write every report afresh, from the gradebook. Return the table of marks."""
+def write_all(marks: Marks, ledger: Ledger) -> list[Student]:
+    """Write every report afresh, from the gradebook."""
     problems, names, students = marks.problems, ledger.names(), []
     with marks.open() as book:
         for row, twins in ledger.twins().items():
             notes = [row.note, row.others]
             notes += [f"may be the same student as {twin.file}" for twin in twins[:3]]
-            students.append(Student(names[row], row, list(filter(None, notes)), problems.language))
+            who, notes = ledger.sender(row.file), list(filter(None, notes))
+            students.append(Student(names[row], row, who, notes, problems.language))
             if row.graded:
                 graded = book.find_submission_notebook(NOTEBOOK, ASSIGNMENT, row.id)
                 _read_marks(students[-1], graded, marks)
@@ -57,9 +60,8 @@ def write_all(marks: Marks, ledger: Ledger) -> pd.DataFrame:
         title = _("Class report: {name}").format(name=ledger.name)
         content = page(title, problems.language, _report(students, problems))
     write_whole(marks.folder / "report.html", content)
-    grades = _table(students, problems, ledger)
-    _write_table(grades, marks, ledger)
-    return grades
+    _write_table(_table(students, problems), marks, ledger)
+    return students
 
 
 def _read_marks(student: Student, graded: Any, marks: Marks) -> None:
@@ -208,12 +210,12 @@ def _name(mistake: str) -> str:
     return _(mistake)
 
 
-def _table(students: list[Student], problems: ProblemSet, ledger: Ledger) -> pd.DataFrame:
+def _table(students: list[Student], problems: ProblemSet) -> pd.DataFrame:
     rows = []
     for student in students:
-        who = ledger.sender(student.row.file)
         row: dict[str, Any] = {"student": student.name, "file": student.row.file}
-        row |= {"note": "; ".join(student.notes), "number": who.number, "late": who.late}
+        row |= {"number": student.who.number, "late": student.who.late}
+        row |= {"note": "; ".join(student.notes)}
         if student.total is not None:
             row |= {"total": student.total, "out of": sum(slot.points for slot in problems.slots)}
             row |= {"unmarked": len(student.waiting), "to mark": " ".join(student.waiting)}
