@@ -122,17 +122,11 @@ class Classroom:
         handed_in = {self._row(key, group): group for key, group in groups.items()}
         jobs = []
         for row in self.ledger.rows:
-            if row.removed:
-                job, state = None, "left out, since you removed this row"
-            elif row in handed_in:
-                job = self._take_in(row, handed_in[row])
-                state = "unchanged" if row.graded else row.note
-            else:
-                job, state = self._take_again(row), ""
-            if job:
+            if not row.removed and (job := self._take_in(row, handed_in.get(row, []))):
                 jobs.append(job)
             elif row in handed_in:
-                print(f"{row.file!r}: {state}")
+                state = "unchanged" if row.graded else row.note
+                print(f"{row.file!r}: {'left out, since you removed it' if row.removed else state}")
         self.ledger.save()
         self._run(jobs)
         return list(handed_in)
@@ -203,11 +197,14 @@ class Classroom:
 
     def _take_in(self, row: Row, files: list[File]) -> Job | None:
         """Of a student's files, the newest with any work in it, or else the fullest."""
-        handed_in = digest(ascii([(file.path, _fingerprint(file)) for file in files]).encode())
-        if (row.handed_in, row.stamp) == (handed_in, self.stamp):
+        prints = [(file.path, _fingerprint(file)) for file in files]
+        handed_in = digest(ascii(prints).encode()) if files else row.handed_in
+        if (row.handed_in, row.stamp) == (handed_in, self.stamp) or not (files or row.graded):
             return None
+        others = "" if files else row.others
         if row.graded and all(self._upload(file.path) < self._upload(row.file) for file in files):
-            files = [*files, self._our_copy(row)]  # an old download does not undo a resubmission
+            ours = download.on_disk(self.marks.path(row.id, "submitted"), row.file)
+            files = [*files, ours]  # it is newer than this download, or missing from it
         readable, reasons = {}, {}
         for file in files:
             try:
@@ -225,21 +222,7 @@ class Classroom:
             return size > 0, self._upload(file.path), size
 
         file = max(readable, key=rank)
-        return Job(row, file, readable[file], handed_in, _others(files, file, reasons))
-
-    def _take_again(self, row: Row) -> Job | None:
-        """A student who is not in this download is graded from our copy, if the tests change."""
-        if not row.graded or row.stamp == self.stamp:
-            return None
-        file = self._our_copy(row)
-        try:
-            return Job(row, file, Submission(file.read(), self.problems), row.handed_in, row.others)
-        except ValueError as error:
-            self._give_up(row, str(error))
-            return None
-
-    def _our_copy(self, row: Row) -> File:
-        return download.on_disk(self.marks.path(row.id, "submitted"), row.file)
+        return Job(row, file, readable[file], handed_in, others or _others(files, file, reasons))
 
     def _give_up(self, row: Row, reason: str) -> None:
         row.graded, row.handed_in, row.note = False, "", f"Could not be graded: {reason}"

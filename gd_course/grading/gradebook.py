@@ -116,22 +116,15 @@ class Marks:
         write_whole(self.path(student, "submitted"), content)
 
     def _changed(self, student: str, work: Submission, old: NotebookNode) -> list[Slot]:
-        """The cells whose work, test or points are not what they were when last graded."""
+        """The cells whose work or points are not what they were when last graded."""
         slots = [slot for slot in self.problems.slots if slot.has_marks]
         try:
             before = Submission(self.path(student, "submitted").read_bytes(), self.problems)
         except (OSError, ValueError):
             return slots
-        cells = {grade_id(cell): cell for cell in old.cells}
-
-        def is_same(slot: Slot) -> bool:
-            cell = cells.get(slot.name)
-            if not cell or float(cell.metadata.nbgrader.get("points", 0)) != slot.points:
-                return False
-            same_test = not slot.is_test or cell.source == slot.solved
-            return same_test and before.work(slot) == work.work(slot)
-
-        return [slot for slot in slots if not is_same(slot)]
+        points = {grade_id(c): c.metadata.nbgrader.get("points") for c in old.cells if grade_id(c)}
+        same = [slot for slot in slots if float(points.get(slot.name) or 0) == slot.points]
+        return [slot for slot in slots if slot not in same or before.work(slot) != work.work(slot)]
 
     def _create(self) -> None:
         """nbgrader would do this by running `alembic`, which need not be on the PATH."""

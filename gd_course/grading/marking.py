@@ -8,7 +8,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from gd_course.grading import verdicts
 from gd_course.grading.problem_set import Slot
-from gd_course.grading.running import Step
+from gd_course.grading.running import CRASHED, HUNG, Step
 from gd_course.grading.submission import Cell, Submission
 from gd_course.translation import speaking
 
@@ -43,12 +43,9 @@ class Marking:
 
     def may_be_bad_luck(self) -> bool:
         """Might another run do better, on a less busy machine or with a library installed?"""
-        lost = any(not verdict.passed for verdict in self.verdicts.values())
-        stopped = any(step.stopped_python for step in self.steps)
-        lacking = any(
-            "No module named" in verdicts.in_full(s) and not s.refused for s in self.steps
-        )
-        return lost and (stopped or lacking)
+        errors = [verdicts.in_full(step) for step in self.steps if not step.refused]
+        unlucky = any(re.search(f"^({CRASHED}|{HUNG})|No module named", e) for e in errors)
+        return unlucky and not all(verdict.passed for verdict in self.verdicts.values())
 
     def notebook(self) -> NotebookNode:
         """The student's cells with fresh outputs, and our tests and metadata, for Formgrader."""
@@ -90,10 +87,10 @@ class Marking:
 
     def _empty_answer(self) -> NotebookNode:
         """Formgrader shows no cell numbers, so quote what was written outside the answer cells."""
-        parts, pictures = [f"**This answer is empty:** {self.work.where_they_wrote()}."], {}
+        parts = [f"**This answer is empty:** {self.work.where_they_wrote()}."]
         for cell in self.work.outside:
             parts += [f"*In cell {cell.number}:*", _without_tags(_fenced(cell.added, cell.kind))]
-            pictures |= cell.attachments
+        pictures = {name: data for c in self.work.outside for name, data in c.attachments.items()}
         return new_markdown_cell("\n\n".join(parts), attachments=pictures)
 
 

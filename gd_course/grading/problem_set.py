@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from copy import deepcopy
-from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from urllib.parse import quote
 
@@ -15,7 +15,7 @@ from nbgrader.nbgraderformat import ValidationError
 
 from gd_course.editions import translate_notebook
 from gd_course.grading.handout import STUCK, blank
-from gd_course.grading.statements import Statement, split
+from gd_course.grading.statements import split
 from gd_course.translation import LANGUAGES
 
 NUMBERED = re.compile(r"#+ +\D{0,12}\d")  # "## 3. The loss", "### Problem 2.1"
@@ -37,65 +37,27 @@ def lines_of(source: str) -> tuple[str, ...]:
     return tuple(line.strip() for line in lines if line.strip())
 
 
-@dataclass(eq=False)
 class Slot:
-    """One cell of the handout."""
+    """One cell of the handout, with its source in the solutions and in each language."""
 
-    cell: NotebookNode
-    solved: str
-    """Its source in the solutions."""
-    wordings: dict[str, str]
-    """Its source in each language."""
-    problem: int = 0
-    """Counted from 1. What comes before the first problem has 0."""
-    given: list[Statement] = field(default_factory=list)
-    solution: list[Statement] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        return grade_id(self.cell)
-
-    @property
-    def is_code(self) -> bool:
-        return self.cell.cell_type == "code"
-
-    @property
-    def is_answer(self) -> bool:
-        return utils.is_solution(self.cell)
-
-    @property
-    def has_marks(self) -> bool:
-        return utils.is_grade(self.cell) or utils.is_task(self.cell)
-
-    @property
-    def is_test(self) -> bool:
-        return self.has_marks and self.is_code and not self.is_answer
-
-    @property
-    def is_written(self) -> bool:
-        """Is this an answer that the teacher marks by hand?"""
-        return self.has_marks and self.is_answer
-
-    @property
-    def points(self) -> float:
-        return float(self.cell.metadata.nbgrader.points) if self.has_marks else 0.0
-
-    @property
-    def hidden(self) -> list[Statement]:
+    def __init__(self, cell: NotebookNode, solved: str, wordings: set[str]) -> None:
+        self.cell, self.solved, self.wordings = cell, solved, wordings
+        self.name = grade_id(cell)
+        self.problem = 0
+        """Counted from 1. What comes before the first problem has 0."""
+        self.is_code = cell.cell_type == "code"
+        self.is_answer = utils.is_solution(cell)
+        self.has_marks = utils.is_grade(cell) or utils.is_task(cell)
+        self.is_test = self.has_marks and self.is_code and not self.is_answer
+        self.is_written = self.has_marks and self.is_answer  # the teacher marks it by hand
+        self.points = float(cell.metadata.nbgrader.points) if self.has_marks else 0.0
+        self.given = split(cell.source) if self.is_code else []
+        self.solution = split(solved) if self.is_code else []
         visible = {statement.key for statement in self.given}
-        return [statement for statement in self.solution if statement.key not in visible]
-
-    @property
-    def binds(self) -> set[str]:
-        return {name for statement in self.solution for name in statement.binds}
-
-    @property
-    def defines(self) -> set[str]:
-        return {name for statement in self.solution for name in statement.defines}
-
-    @property
-    def reads(self) -> set[str]:
-        return {name for statement in self.solution for name in statement.reads}
+        self.hidden = [statement for statement in self.solution if statement.key not in visible]
+        self.binds = {name for statement in self.solution for name in statement.binds}
+        self.defines = {name for statement in self.solution for name in statement.defines}
+        self.reads = {name for statement in self.solution for name in statement.reads}
 
 
 class ProblemSet:
@@ -109,52 +71,34 @@ class ProblemSet:
         except (ValueError, LookupError, AttributeError, RuntimeError, ValidationError) as error:
             reason = str(error.__context__ or error).partition("\n")[0]
             raise ValueError(f"cannot use {path} as the solutions: {reason}") from error
-        if not any("BEGIN " in cell.source for cell in self.solutions.cells if grade_id(cell)):
+        solved = {grade_id(cell): cell.source for cell in self.solutions.cells if grade_id(cell)}
+        if not any("BEGIN " in source for source in solved.values()):
             raise ValueError(f"{path} has no nbgrader solutions or hidden tests in it.")
         self.language = self.solutions.metadata.get("gd_language", "en")
-        whole = deepcopy(self.handout)  # the course's own sets end with one more cell
-        whole.cells.append(new_markdown_cell(STUCK.format(name=quote(path.name))))
-        texts = {language: _translated(whole, language, path.stem) for language in LANGUAGES}
-        earlier = [_translated(whole, language, "") for language in LANGUAGES]  # English strings
-        self.originals = {lines_of(text) for cells in [*texts.values(), *earlier] for text in cells}
-        """The lines of each cell, in every form in which a student may have been given it."""
-        self.slots = _slots(self.solutions, self.handout, texts)
+        wordings = _wordings(self.handout, path)
+        self.originals = {lines_of(text) for texts in wordings for text in texts}
+        self.slots = [
+            Slot(cell, solved.get(grade_id(cell), cell.source), texts)
+            for cell, texts in zip(self.handout.cells, wordings)
+        ]
         self.titles = _divide(self.slots)
         self.tests = [slot for slot in self.slots if slot.is_test]
-        self.given = [statement for slot in self.slots for statement in slot.given]
-        code = [text for slot in self.slots if slot.is_code for text in slot.wordings.values()]
-        code += [test.solved for test in self.tests]
+        code = [text for slot in self.slots if slot.is_code for text in slot.wordings]
         self.keys = {statement.key for text in code for statement in split(text)}
-        """The statements that are the teacher's, in any language."""
+        """The statements that the handout gives, in any language."""
         first = next(i for i, slot in enumerate(self.slots) if slot.is_answer or slot.has_marks)
         self.set_up = [statement for slot in self.slots[:first] for statement in slot.given]
         self.changing = {n for slot in self.slots[first:] if not slot.is_test for n in slot.binds}
         """The names that get a value after the set-up. A test takes these from the student."""
+        self.public_modules = {m for slot in self.slots for s in slot.given for m in s.imports}
+        hidden = {m for test in self.tests for s in test.hidden for m in s.imports}
+        beside = {module for module in hidden if path.with_name(f"{module}.py").exists()}
+        self.private_modules = beside - self.public_modules
         self._answers = Counter(n for slot in self.slots if slot.is_answer for n in slot.defines)
-
-    def title(self, problem: int, language: str) -> str:
-        """A problem's heading in this language. Number 0 is the notebook's own."""
-        for slot in self.slots:
-            ours, theirs = headings(slot.cell.source), headings(slot.wordings[language])
-            if not slot.is_code and self.titles[problem] in ours:
-                return dict(zip(ours, theirs)).get(self.titles[problem], "")
-        return ""
 
     def answers(self, test: Slot) -> set[str]:
         """The names that a test takes from the answer cells."""
         return test.reads & set(self._answers)
-
-    @property
-    def public_modules(self) -> set[str]:
-        """What the handout imports, and so what students must have."""
-        return {module for statement in self.given for module in statement.imports}
-
-    @property
-    def private_modules(self) -> set[str]:
-        """The files beside the solutions that only hidden tests import."""
-        hidden = {module for test in self.tests for s in test.hidden for module in s.imports}
-        beside = {name for name in hidden if self.path.with_name(f"{name}.py").exists()}
-        return beside - self.public_modules
 
     def is_needed(self, slot: Slot) -> bool:
         """Does this cell, after the set-up, give a value to a name that a test reads?"""
@@ -168,22 +112,15 @@ class ProblemSet:
         return any(self._answers[name] > 1 for name in names)
 
 
-def _translated(notebook: NotebookNode, language: str, name: str) -> list[str]:
-    notebook = deepcopy(notebook)
-    translate_notebook(notebook, language, name)
-    return ["".join(cell.source) for cell in notebook.cells]
-
-
-def _slots(solutions: NotebookNode, handout: NotebookNode, texts: dict) -> list[Slot]:
-    solved = {grade_id(cell): cell.source for cell in solutions.cells if grade_id(cell)}
-    slots = []
-    for index, cell in enumerate(handout.cells):
-        wordings = {language: sources[index] for language, sources in texts.items()}
-        slot = Slot(cell, solved.get(grade_id(cell), cell.source), wordings)
-        if slot.is_code:
-            slot.given, slot.solution = split(cell.source), split(slot.solved)
-        slots.append(slot)
-    return slots
+def _wordings(handout: NotebookNode, path: Path) -> list[set[str]]:
+    """Each cell's source in every language, and then the cell that ends the course's own sets."""
+    editions = []
+    for language, name in product(LANGUAGES, [path.stem, ""]):  # release 0.4 kept English strings
+        notebook = deepcopy(handout)
+        notebook.cells.append(new_markdown_cell(STUCK.format(name=quote(path.name))))
+        translate_notebook(notebook, language, name)
+        editions.append(["".join(cell.source) for cell in notebook.cells])
+    return [set(texts) for texts in zip(*editions)]
 
 
 def _divide(slots: list[Slot]) -> dict[int, str]:

@@ -1,11 +1,13 @@
 """What `gd-grade` writes: the table of marks, each student's feedback, and the class report."""
 
+import csv
+import io
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
-import pandas as pd
+from nbformat import NotebookNode
 
 from gd_course.files import write_whole
 from gd_course.grading.download import Sender
@@ -13,30 +15,35 @@ from gd_course.grading.gradebook import ASSIGNMENT, NOTEBOOK, Marks, is_waiting
 from gd_course.grading.ledger import Ledger, Row, digest
 from gd_course.grading.pages import element, heading, page, quotation, table
 from gd_course.grading.problem_set import ProblemSet, Slot
-from gd_course.translation import speaking
+from gd_course.translation import paragraphs, speaking
 from helpers._course import _
 from helpers._spreadsheet import as_text
 
 COLUMNS = ["student", "file", "total", "out of", "unmarked", "to mark", "note", "number", "late"]
 
 
-@dataclass
 class Student:
     """All that the reports say about one row."""
 
-    name: str
-    row: Row
-    who: Sender
-    notes: list[str]
-    language: str
-    total: float | None = None
-    marks: dict[str, float | None] = field(default_factory=dict)
-    """By cell. None for a written answer that has never been marked."""
-    waiting: list[str] = field(default_factory=list)
-    overruled: dict[str, float] = field(default_factory=dict)
-    """The automatic marks that the teacher has changed."""
-    comments: dict[str, str] = field(default_factory=dict)
-    feedback: dict = field(default_factory=dict)
+    def __init__(self, name: str, row: Row, who: Sender, language: str) -> None:
+        self.name, self.row, self.who, self.language = name, row, who, language
+        self.notes = list(filter(None, [row.note, row.others]))
+        self.total: float | None = None
+        self.waiting: list[str] = []
+
+    def read_marks(self, graded: Any, notebook: NotebookNode, slots: list[Slot]) -> None:
+        """From nbgrader's gradebook. An answer that has never been marked has None."""
+        self.language, self.feedback = notebook.metadata.gd_language, notebook.metadata.gd_feedback
+        self.total = graded.score
+        self.comments = {c.name: c.manual_comment for c in graded.comments if c.manual_comment}
+        by_name = {grade.name: grade for grade in graded.grades}
+        grades = [by_name[slot.name] for slot in slots if slot.has_marks]
+        never_marked = [g for g in grades if g.needs_manual_grade and g.manual_score is None]
+        self.marks = {g.name: None if g in never_marked else g.score for g in grades}
+        self.automatic = {grade.name: grade.auto_score for grade in grades}
+        self.waiting = [grade.name for grade in grades if is_waiting(grade, notebook)]
+        if len(self.waiting) > len(never_marked):
+            self.notes.append("changed after you marked it; your earlier mark still counts")
 
 
 def write_all(marks: Marks, ledger: Ledger) -> list[Student]:
@@ -44,13 +51,12 @@ def write_all(marks: Marks, ledger: Ledger) -> list[Student]:
     problems, names, students = marks.problems, ledger.names(), []
     with marks.open() as book:
         for row, twins in ledger.twins().items():
-            notes = [row.note, row.others]
-            notes += [f"may be the same student as {twin.file}" for twin in twins[:3]]
-            who, notes = ledger.sender(row.file), list(filter(None, notes))
-            students.append(Student(names[row], row, who, notes, problems.language))
+            student = Student(names[row], row, ledger.sender(row.file), problems.language)
+            student.notes += [f"may be the same student as {twin.file}" for twin in twins[:3]]
             if row.graded:
                 graded = book.find_submission_notebook(NOTEBOOK, ASSIGNMENT, row.id)
-                _read_marks(students[-1], graded, marks)
+                student.read_marks(graded, marks.graded_notebook(row.id), problems.slots)
+            students.append(student)
     for student in students:
         with speaking(student.language):
             parts = [element("p", student.name), *_feedback(student, problems)]
@@ -60,26 +66,8 @@ def write_all(marks: Marks, ledger: Ledger) -> list[Student]:
         title = _("Class report: {name}").format(name=ledger.name)
         content = page(title, problems.language, _report(students, problems))
     write_whole(marks.folder / "report.html", content)
-    _write_table(_table(students, problems), marks, ledger)
+    _write_table(students, marks, ledger)
     return students
-
-
-def _read_marks(student: Student, graded: Any, marks: Marks) -> None:
-    notebook = marks.graded_notebook(student.row.id)
-    student.language = notebook.metadata.gd_language
-    student.feedback = notebook.metadata.gd_feedback
-    student.comments = {c.name: c.manual_comment for c in graded.comments if c.manual_comment}
-    student.total = graded.score
-    grades = {grade.name: grade for grade in graded.grades}
-    for grade in (grades[slot.name] for slot in marks.problems.slots if slot.has_marks):
-        never_marked = grade.needs_manual_grade and grade.manual_score is None
-        student.marks[grade.name] = None if never_marked else grade.score
-        if grade.auto_score not in (None, grade.score):
-            student.overruled[grade.name] = grade.auto_score
-        if is_waiting(grade, notebook):
-            student.waiting.append(grade.name)
-    if any(student.marks[name] is not None for name in student.waiting):
-        student.notes.append("changed after you marked it; your earlier mark still counts")
 
 
 def _parts(problems: ProblemSet) -> dict[int, list[Slot]]:
@@ -93,7 +81,8 @@ def _parts(problems: ProblemSet) -> dict[int, list[Slot]]:
 
 def _title(problem: int, language: str, problems: ProblemSet) -> str:
     """A heading as plain text. A problem's has a number."""
-    text = re.sub(r"[`$]|\*\*", "", problems.title(problem, language).lstrip("#")).strip()
+    title = paragraphs(language).get(problems.titles[problem], problems.titles[problem])
+    text = re.sub(r"[`$]|\*\*", "", title.lstrip("#")).strip()
     if not problem:
         return text or problems.path.stem
     number = list(_parts(problems)).index(problem) + 1
@@ -144,9 +133,9 @@ def _problem_feedback(
         if mark is not None and slot.name in student.waiting:
             early = _("Your teacher gave this mark before your work was graded again.")
             parts.append(element("p", early))
-        elif slot.name in student.overruled:
+        elif student.automatic[slot.name] not in (None, mark):
             changed = _("Your teacher changed the automatic mark from {old:g} to {new:g}.")
-            parts.append(element("p", changed.format(old=student.overruled[slot.name], new=mark)))
+            parts.append(element("p", changed.format(old=student.automatic[slot.name], new=mark)))
     for comment in (student.comments[s.name] for s in slots if s.name in student.comments):
         parts.append(quotation(_("Your teacher says:") + f"\n\n{comment}", "comment"))
     return parts
@@ -183,53 +172,40 @@ def _means(graded: list[Student], problems: ProblemSet) -> list[str]:
 
 
 def _mistakes(graded: list[Student], problems: ProblemSet) -> list[str]:
-    who: dict[str, dict[int, list[Student]]] = defaultdict(lambda: defaultdict(list))
-    for test in problems.tests:
-        for student in graded:
-            mistake = student.feedback["mistakes"].get(test.name)
-            if mistake and student not in who[mistake][test.problem]:
-                who[mistake][test.problem].append(student)
-    counts = {
-        m: len({s.row for group in where.values() for s in group}) for m, where in who.items()
-    }
-    parts = [element("h2", _("The commonest mistakes"))] if who else []
+    made = defaultdict(list)
+    for test, student in product(problems.tests, graded):
+        if mistake := student.feedback["mistakes"].get(test.name):
+            made[mistake].append((test.problem, student))
+    counts = {mistake: len({student for _p, student in made[mistake]}) for mistake in made}
+    parts = [element("h2", _("The commonest mistakes"))] if made else []
     for mistake in sorted(counts, key=lambda name: (-counts[name], name)):
-        line = _("{count} of {total} {mistake}")
-        line = line.format(count=counts[mistake], total=len(graded), mistake=_name(mistake))
-        parts.append(element("h3", line))
-        for problem, group in who[mistake].items():
+        raised = re.fullmatch(r"raised (\w+)", mistake)
+        name = _("raised {error}").format(error=raised[1]) if raised else _(mistake)
+        fields = {"count": counts[mistake], "total": len(graded), "mistake": name}
+        parts.append(element("h3", _("{count} of {total} {mistake}").format(**fields)))
+        for problem in sorted({problem for problem, _student in made[mistake]}):
+            names = ", ".join(s.name for s in graded if (problem, s) in made[mistake])
             title = _title(problem, problems.language, problems)
-            names = ", ".join(student.name for student in group)
             parts.append(element("p", f"{title}: {names}", "names"))
     return parts
 
 
-def _name(mistake: str) -> str:
-    if raised := re.fullmatch(r"raised (\w+)", mistake):
-        return _("raised {error}").format(error=raised[1])
-    return _(mistake)
-
-
-def _table(students: list[Student], problems: ProblemSet) -> pd.DataFrame:
-    rows = []
+def _write_table(students: list[Student], marks: Marks, ledger: Ledger) -> None:
+    """Excel needs the "-sig" to read Chinese. A table that the teacher has edited is kept."""
+    slots, text = [slot for slot in marks.problems.slots if slot.has_marks], io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS + [f"[{slot.name}]" for slot in slots])
+    writer.writeheader()
     for student in students:
         row: dict[str, Any] = {"student": student.name, "file": student.row.file}
         row |= {"number": student.who.number, "late": student.who.late}
         row |= {"note": "; ".join(student.notes)}
         if student.total is not None:
-            row |= {"total": student.total, "out of": sum(slot.points for slot in problems.slots)}
+            row |= {"total": student.total, "out of": sum(slot.points for slot in slots)}
             row |= {"unmarked": len(student.waiting), "to mark": " ".join(student.waiting)}
             row |= {f"[{name}]": mark for name, mark in student.marks.items()}
-        rows.append(row)
-    cells = [f"[{slot.name}]" for slot in problems.slots if slot.has_marks]
-    return pd.DataFrame(rows, columns=COLUMNS + cells)
-
-
-def _write_table(grades: pd.DataFrame, marks: Marks, ledger: Ledger) -> None:
-    """Excel needs the "-sig" to read Chinese. A table that the teacher has edited is kept."""
-    path = marks.folder / "grades.csv"
-    text = grades.map(as_text).to_csv(index=False, float_format="%g")
-    content = text.encode("utf-8-sig", "replace")
+        numbers = {name: f"{value:g}" for name, value in row.items() if isinstance(value, float)}
+        writer.writerow({name: as_text(value) for name, value in row.items()} | numbers)
+    path, content = marks.folder / "grades.csv", text.getvalue().encode("utf-8-sig", "replace")
     if path.exists() and (edited := digest(path.read_bytes())) != ledger.table:
         kept = path.with_name(f"grades-edited-{edited[:6]}.csv")
         write_whole(kept, path.read_bytes())

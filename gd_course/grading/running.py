@@ -26,9 +26,9 @@ from gd_course.grading.submission import Cell, Submission
 MOST_STARTS = 10
 SET_UP_SECONDS = 60  # on top of the time limit, for the first imports on a slow machine
 CRASHED, HUNG = "Crash", "Timeout"
-INHERITED = """PATH HOME LANG LC_ALL LC_CTYPE PYTHONHOME PYTHONUSERBASE PYTHONUTF8 LD_LIBRARY_PATH
-DYLD_LIBRARY_PATH MPLCONFIGDIR XDG_CACHE_HOME XDG_CONFIG_HOME SYSTEMROOT SYSTEMDRIVE WINDIR
-USERPROFILE USERNAME APPDATA LOCALAPPDATA""".split()  # any other variable may hold a password
+INHERITED = """PATH HOME LANG LC_ALL LC_CTYPE LD_LIBRARY_PATH DYLD_LIBRARY_PATH MPLCONFIGDIR
+PYTHONHOME PYTHONUSERBASE PYTHONNOUSERSITE PYTHONUTF8 PYTHONDONTWRITEBYTECODE XDG_CACHE_HOME
+XDG_CONFIG_HOME SYSTEMROOT SYSTEMDRIVE WINDIR USERPROFILE USERNAME APPDATA LOCALAPPDATA""".split()
 
 
 @dataclass(eq=False)
@@ -37,15 +37,15 @@ class Step:
 
     kind: str  # "set-up", "student", "locked" or "test"
     statements: list[Statement]
-    cell: Cell | None = None
+    cell: Cell
     test: Slot | None = None
     done: bool = False
-    error: dict | None = None
+    error: dict = field(default_factory=dict)
     check: dict | None = None
     """What `check` last said was wrong."""
     outputs: list[dict] = field(default_factory=list)
     number: float | None = None
-    """What its last line gave, if that could be a mark."""
+    """What its last line gave in the solutions, if that could be a mark."""
     refused: list[str] = field(default_factory=list)
     """The teacher's modules that the student's code tried to import."""
     stopped: str = ""
@@ -57,7 +57,7 @@ class Step:
 
     @property
     def stopped_python(self) -> bool:
-        return self.error is not None and self.error["kind"] in (CRASHED, HUNG)
+        return self.error.get("kind") in (CRASHED, HUNG)
 
 
 def plan(work: Submission) -> list[Step]:
@@ -66,12 +66,15 @@ def plan(work: Submission) -> list[Step]:
     A test is tried after each version of its answer, in its own place, and at the end.
     """
     problems = work.problems
-    steps = [Step("set-up", [statement]) for statement in problems.set_up]
+    steps = [
+        Step("set-up", [statement], Cell({"cell_type": "code"})) for statement in problems.set_up
+    ]
     defined: set[str] = set()
 
     def try_tests(tests: Sequence[Slot], cell: Cell) -> None:
         for test in tests:
-            if _may_try(test, cell, work) and not _just_tried(test, steps):
+            just_tried = steps and steps[-1].test is test
+            if _may_try(test, cell, work) and not just_tried:
                 steps.append(Step("test", test.solution, cell, test))
 
     def reading(names: set[str]) -> list[Slot]:
@@ -117,11 +120,6 @@ def _may_try(test: Slot, cell: Cell, work: Submission) -> bool:
         return True
     only_left_over = bool(work.own_code()) and not work.own_code(test.problem)
     return cell.problem == test.problem and not only_left_over
-
-
-def _just_tried(test: Slot, steps: list[Step]) -> bool:
-    """Has nothing run since it was last tried, not even an earlier test that it may build on?"""
-    return bool(steps) and steps[-1].test is test
 
 
 @dataclass
@@ -194,7 +192,7 @@ class Runner:
         is_value = any(isinstance(statement.tree, ast.Expr) for statement in step.statements[-1:])
         return {
             "kind": step.kind,
-            "cell": step.cell.number if step.cell else 0,
+            "cell": step.cell.number,
             "statements": [(statement.line, statement.source) for statement in step.statements],
             "reads": sorted(step.test.reads) if step.test else [],
             "binds": sorted(step.test.binds) if step.test else [],
@@ -205,6 +203,7 @@ class Runner:
 
 
 def _environment(language: str, scratch: str) -> dict[str, str]:
+    """Only what Python needs, since any other variable may hold a password."""
     settings = {
         "GD_GRADING": "1",
         "GD_LANGUAGE": language,

@@ -4,7 +4,6 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -12,36 +11,28 @@ UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 WRAPPER = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")  # the cell under it is Python
 JUDGING = re.compile(r"(\w+\.)*(check|allclose|isclose|array_equal)\(")
+FIRST_NAME = re.compile(r"\A(?:def |class )?\s*(\w+)")
 BLOCK_START = re.compile(r"(?m)^(?=[^\W\d]|@)(?!(?:else|elif|except|finally)\b)")
 
 
-@dataclass(frozen=True)
 class Statement:
     """One statement at the top level of a cell. If it does not parse, it has no `tree`."""
 
-    source: str
-    line: int
-    tree: ast.stmt | None
-    key: str
-    """The same for two statements that differ only in comments and layout."""
-    binds: frozenset[str]
-    reads: frozenset[str] = frozenset()
-
-    @property
-    def is_definition(self) -> bool:
-        return isinstance(self.tree, DEFINITIONS)
-
-    @property
-    def defines(self) -> frozenset[str]:
-        """The names that it binds, unless it only imports them."""
-        return frozenset() if isinstance(self.tree, ast.Import | ast.ImportFrom) else self.binds
-
-    @property
-    def globals_read(self) -> frozenset[str]:
-        """The names that it reads, and never gives a value to itself."""
-        nodes = list(ast.walk(self.tree)) if self.tree else []
-        stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        return self.reads - stored - {node.arg for node in nodes if isinstance(node, ast.arg)}
+    def __init__(self, source: str, line: int, tree: ast.stmt | None) -> None:
+        self.source, self.line, self.tree = source, line, tree
+        self.key = ast.unparse(tree) if tree else source.strip()
+        """The same for two statements that differ only in comments and layout."""
+        nodes = list(ast.walk(tree)) if tree else []
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        self.reads = {name.id for name in names if not isinstance(name.ctx, ast.Store)}
+        local = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        self.globals_read = self.reads - local - {n.arg for n in nodes if isinstance(n, ast.arg)}
+        self.binds = set(_bound(tree) if tree else FIRST_NAME.findall(source))
+        self.defines = set() if isinstance(tree, ast.Import | ast.ImportFrom) else self.binds
+        modules = [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
+        modules += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+        self.imports = {module.partition(".")[0] for module in modules}
+        self.is_definition = isinstance(tree, DEFINITIONS)
 
     @property
     def is_unused_verdict(self) -> bool:
@@ -56,17 +47,6 @@ class Statement:
         if isinstance(self.tree, ast.FunctionDef):
             return all(map(_does_nothing, self.tree.body))
         return isinstance(self.tree, ast.Pass)
-
-    @property
-    def imports(self) -> set[str]:
-        """The top-level modules that it imports."""
-        names = []
-        for node in ast.walk(self.tree) if self.tree else ():
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                names.append(node.module or "")
-        return {name.partition(".")[0] for name in names}
 
     @property
     def fixed_message(self) -> str:
@@ -93,8 +73,7 @@ def split(cell: str) -> list[Statement]:
         try:
             statements += _parse(block, first_line)
         except UNREADABLE:
-            names = re.findall(r"\A(?:def |class )?\s*(\w+)", block)
-            statements.append(Statement(block, first_line, None, block.strip(), frozenset(names)))
+            statements.append(Statement(block, first_line, None))
         first_line += block.count("\n")
     return statements
 
@@ -108,10 +87,7 @@ def _parse(code: str, first_line: int) -> list[Statement]:
         if isinstance(tree, DEFINITIONS) and tree.decorator_list:
             line = tree.decorator_list[0].lineno
             source = "\n".join(lines[line - 1 : tree.end_lineno])
-        names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-        reads = frozenset(name.id for name in names if not isinstance(name.ctx, ast.Store))
-        binds, key = frozenset(_bound(tree)), ast.unparse(tree)
-        statements.append(Statement(source, first_line + line - 1, tree, key, binds, reads))
+        statements.append(Statement(source, first_line + line - 1, tree))
     return statements
 
 

@@ -2,33 +2,35 @@
 
 import json
 import re
-from dataclasses import dataclass, field
 
 from gd_course.grading.problem_set import ProblemSet, Slot, headings, lines_of
 from gd_course.grading.statements import Statement, split
 from gd_course.translation import LANGUAGES
 
 MOST_CELLS = 1000
-PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+PICTURES = {"image/png", "image/jpeg", "image/gif", "image/webp"}
 
 
-@dataclass(eq=False)
 class Cell:
     """One of the student's cells. Of its metadata, nothing but its name is ever used."""
 
-    kind: str
-    source: str
-    name: str = ""
-    id: str = ""
-    attachments: dict = field(default_factory=dict)
-    showed_a_pass: bool = False
-    number: int = 0
-    """Counted from 1. A cell that we had to put back has 0."""
-    slot: Slot | None = None
-    problem: int = 0
-    statements: list[Statement] = field(default_factory=list)
-    added: str = ""
-    """What the student wrote in it."""
+    def __init__(self, cell: dict, number: int = 0, slot: Slot | None = None) -> None:
+        self.number = number  # counted from 1; a cell that we had to put back has 0
+        self.slot, self.problem = slot, slot.problem if slot else 0
+        source = "".join(cell.get("source") or "").encode(errors="replace").decode()
+        self.kind, self.source = cell["cell_type"], re.sub(r"\r\n?", "\n", source)
+        self.statements = split(self.source) if self.kind == "code" and number else []
+        self.added = ""  # what the student wrote in it
+        metadata = cell.get("metadata") or {}
+        self.name = str((metadata.get("nbgrader") or {}).get("grade_id") or "")
+        self.id = str(cell.get("id") or metadata.get("id") or "")
+        shown = [out.get("data", {}).get("text/plain", "") for out in cell.get("outputs") or []]
+        self.showed_a_pass = any("".join(text).startswith("✓") for text in shown)
+        self.attachments = {
+            name: {kind: "".join(data[kind]) for kind in PICTURES if kind in data}
+            for name, data in (cell.get("attachments") or {}).items()
+            if PICTURES & set(data)
+        }
 
 
 class Submission:
@@ -75,7 +77,7 @@ class Submission:
 
 
 def numbers(cells: list[Cell]) -> str:
-    return ", ".join(f"cell {cell.number}" for cell in cells)
+    return ("cell " if len(cells) == 1 else "cells ") + ", ".join(str(c.number) for c in cells)
 
 
 def _added(source: str, problems: ProblemSet) -> str:
@@ -93,32 +95,12 @@ def _read(content: bytes) -> tuple[list[Cell], str]:
         notebook = json.loads(content)
         if len(notebook["cells"]) > MOST_CELLS:
             raise ValueError(f"it has more than {MOST_CELLS:,} cells")
-        cells = [_cell(cell, number) for number, cell in enumerate(notebook["cells"], 1)]
+        cells = [Cell(cell, number) for number, cell in enumerate(notebook["cells"], 1)]
         return cells, str((notebook.get("metadata") or {}).get("gd_language"))
     except UnicodeDecodeError:
         raise ValueError("it is not a notebook, for it is not UTF-8 text") from None
     except (json.JSONDecodeError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError(f"it is not a notebook, or is damaged ({error})") from error
-
-
-def _cell(cell: dict, number: int) -> Cell:
-    source = "".join(cell.get("source") or "").encode(errors="replace").decode()
-    source, metadata = re.sub(r"\r\n?", "\n", source), cell.get("metadata") or {}
-    shown = [output.get("data", {}).get("text/plain", "") for output in cell.get("outputs") or []]
-    pictures = {
-        name: {kind: "".join(data[kind]) for kind in PICTURES if kind in data}
-        for name, data in (cell.get("attachments") or {}).items()
-    }
-    return Cell(
-        cell["cell_type"],
-        source,
-        name=str((metadata.get("nbgrader") or {}).get("grade_id") or ""),
-        id=str(cell.get("id") or metadata.get("id") or ""),
-        attachments={name: data for name, data in pictures.items() if data},
-        showed_a_pass=any("".join(text).startswith("✓") for text in shown),
-        number=number,
-        statements=split(source) if cell["cell_type"] == "code" else [],
-    )
 
 
 def _match(cells: list[Cell], slots: list[Slot]) -> None:
@@ -134,7 +116,7 @@ def _match(cells: list[Cell], slots: list[Slot]) -> None:
 def _evidence(cell: Cell, slot: Slot) -> tuple[bool, bool, bool]:
     """Reasons to take this cell for this slot, the strongest first. Blank answers look alike."""
     same_name = bool(cell.name) and cell.name == slot.name
-    same_text = not slot.is_answer and cell.source in slot.wordings.values()
+    same_text = not slot.is_answer and cell.source in slot.wordings
     return same_name, same_text, cell.id == slot.cell.get("id")
 
 
@@ -144,7 +126,7 @@ def _is_this_set(cells: list[Cell], problems: ProblemSet) -> bool:
     found |= {name for cell in cells for s in cell.statements for name in s.defines}
     ours = {slot.name for slot in problems.slots if slot.is_answer or slot.has_marks}
     questions = [s for s in problems.slots if s.problem and headings(s.cell.source)]
-    ours |= {text for slot in questions for text in slot.wordings.values()}
+    ours |= {text for slot in questions for text in slot.wordings}
     ours |= {name for test in problems.tests for name in problems.answers(test)}
     return bool(found & ours)
 
@@ -157,14 +139,11 @@ def _complete(cells: list[Cell], problems: ProblemSet) -> list[Cell]:
     for cell in cells:
         if cell.slot:
             while missing and slots.index(missing[0]) < slots.index(cell.slot):
-                complete.append(_blank(missing.pop(0)))
+                slot = missing.pop(0)
+                complete.append(Cell(slot.cell, slot=slot))
             problem = cell.slot.problem
             if cell.slot.is_code and cell.slot.is_answer and cell.kind != "code":
                 cell.kind, cell.statements = "code", split(cell.source)  # one key does that
         cell.problem = problem
         complete.append(cell)
-    return complete + [_blank(slot) for slot in missing]
-
-
-def _blank(slot: Slot) -> Cell:
-    return Cell(slot.cell.cell_type, slot.cell.source, slot=slot, problem=slot.problem)
+    return complete + [Cell(slot.cell, slot=slot) for slot in missing]

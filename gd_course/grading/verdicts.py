@@ -48,12 +48,12 @@ def judge(test: Slot, steps: list[Step], work: Submission) -> Verdict:
     defining = [step for step in own if step.statements[0].binds & answers]
     if defining and all(step.error for step in defining):
         cause = defining[0]
-        mistake = UNFINISHED if cause.stopped_python else f"raised {(cause.error or {})['kind']}"
+        mistake = UNFINISHED if cause.stopped_python else f"raised {cause.error['kind']}"
         return Verdict(mistake, explain(cause), step=cause)
     attempts = [step for step in tries if not _is_blank(step, answers)]
     if not attempts or (answers and not defining and not work.own_code(test.problem)):
         return _blank(test, work)
-    in_place = [step for step in attempts if step.cell and step.cell.problem == test.problem]
+    in_place = [step for step in attempts if step.cell.problem == test.problem]
     return _failure((in_place or attempts)[0], test)
 
 
@@ -67,7 +67,7 @@ def _failure(step: Step, test: Slot) -> Verdict:
     error = step.error
     if not error or step.stopped_python:
         words = _("Your notebook did not finish this test.")
-        how = "crashed Python" if error and error["kind"] == CRASHED else "ran out of time"
+        how = "crashed Python" if error.get("kind") == CRASHED else "ran out of time"
         return Verdict(UNFINISHED, words, f"the test {how}", step)
     kind = error["kind"]
     if step.check and kind == "AssertionError":
@@ -109,12 +109,12 @@ def troubles(steps: list[Step], work: Submission) -> list[Step]:
 
 def explain(step: Step) -> str:
     """The error of one of the student's statements, and where it is."""
-    error, statement = step.error or {}, step.statements[0]
+    error, statement = step.error, step.statements[0]
     stops = {CRASHED: _("Python crashed."), HUNG: _("This took too long, and was stopped.")}
     said = stops.get(error["kind"], f"{error['kind']}: {error['message']}")
     if not error.get("code"):
         code = statement.source.partition("\n")[0]
-        error = {"cell": step.cell.number if step.cell else 0, "line": statement.line, "code": code}
+        error = {"cell": step.cell.number, "line": statement.line, "code": code}
     return f"{said}\n{_place(error)}"
 
 
@@ -124,18 +124,14 @@ def _place(error: dict) -> str:
 
 def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) -> list[str]:
     """All that the teacher should see before trusting these marks."""
-    found = _reaching_for_answers(steps, work) + _stopped_by_the_guard(steps)[:5]
-    failed = {test.problem for test, verdict in verdicts.items() if not verdict.passed}
-    causes = [verdict.step for verdict in verdicts.values()]
-    errors = [s for s in troubles(steps, work) if (failed or s.stopped_python) and not s.stopped]
-    errors.sort(key=lambda step: step not in causes)
+    stops = [(s.test.name if s.test else numbers([s.cell]), s.stopped) for s in steps if s.stopped]
+    found = _reaching_for_answers(steps, work)
+    found += [f"{place} was not allowed to {act}" for place, act in dict.fromkeys(stops)][:5]
+    lost = not all(verdict.passed for verdict in verdicts.values())
+    errors = [s for s in troubles(steps, work) if (lost or s.stopped_python) and not s.stopped]
+    errors.sort(key=lambda step: step not in [verdict.step for verdict in verdicts.values()])
     found += [re.sub(r"\.?\nIn", " in", explain(step)) for step in errors[:3]]
-    for test, verdict in verdicts.items():
-        if doubt := _doubt(test, verdict, work):
-            found.append(f"{test.name}: {doubt}")
-    missing = [cell.slot for cell in work.cells if cell.slot and not cell.number]
-    if lacking := [slot.name for slot in missing if slot.is_test and slot.problem in failed]:
-        found.append(f"lacks the cells {', '.join(lacking)}")
+    found += [f"{t.name}: {doubt}" for t, v in verdicts.items() if (doubt := _doubt(t, v, work))]
     if not work.changed:
         found.append("the notebook is untouched")
     elif empty := [slot.name for slot, cell in work.written.items() if not cell.added]:
@@ -143,23 +139,17 @@ def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) ->
     return [shorten(note, 400, placeholder=" […]") for note in found]
 
 
-def _stopped_by_the_guard(steps: list[Step]) -> list[str]:
-    places: dict[str, str] = {}
-    for step in (step for step in steps if step.stopped):
-        cell = f"cell {step.cell.number}" if step.cell else ""
-        places.setdefault(step.stopped, step.test.name if step.test else cell)
-    return [f"{place} was not allowed to {attempt}" for attempt, place in places.items()]
-
-
 def _doubt(test: Slot, verdict: Verdict, work: Submission) -> str:
+    cell = next(cell for cell in work.cells if cell.slot is test)
     if verdict.passed:
         for name in sorted(work.problems.answers(test)):
             versions = {s.key for s in work.own_code() if s.is_definition and name in s.binds}
             if len(versions) > 1:
                 return f"{name} has {len(versions)} versions, and one that passes was counted"
-        return ""
-    if not verdict.doubt and any(c.showed_a_pass for c in work.cells if c.slot is test):
+    elif cell.showed_a_pass and not verdict.doubt:
         return "it fails now, though the student's saved output shows a pass"
+    elif not cell.number and not verdict.doubt:
+        return "the notebook lacks this test's cell"
     return verdict.doubt
 
 
@@ -171,7 +161,7 @@ def _reaching_for_answers(steps: list[Step], work: Submission) -> list[str]:
     hidden = [statement for test in problems.tests for statement in test.hidden]
     private = problems.private_modules
     names = {name for s in hidden for name in (s.binds if s.imports & private else s.defines)}
-    names -= {name for statement in problems.given + own for name in statement.binds}
+    names -= {name for cell in work.cells for s in cell.statements for name in s.binds}
     used |= {name for statement in own for name in statement.globals_read & names}
     found = [f"reaches for the teacher's code ({', '.join(sorted(used))})"] if used else []
     if any("### BEGIN SOLUTION" in cell.source for cell in work.cells):

@@ -158,7 +158,7 @@ class Session:
             "stopped": stopped,
         }
 
-    def _test(self, step: dict) -> dict | None:
+    def _test(self, step: dict) -> dict:
         """A test has the teacher's `check`, `np` and data, and leaves the names as they were."""
         before = dict(self.names)
         wanted = set(step["reads"]) - self.changing
@@ -169,7 +169,7 @@ class Session:
         self.names.update(before)
         return error
 
-    def _execute(self, step: dict) -> dict | None:
+    def _execute(self, step: dict) -> dict:
         """Run the step's statements up to the first error, and describe that."""
         for index, (line, source) in enumerate(step["statements"]):
             owner = "cell" if step["kind"] == "student" else "teacher"
@@ -181,7 +181,7 @@ class Session:
                 return _describe(error) | {"statement": index}
             finally:
                 self.modules.forget()
-        return None
+        return {}
 
     def _evaluate(self, text: str, file: str, show: bool) -> None:
         flags = __future__.annotations.compiler_flag  # a type that is unknown here is no mistake
@@ -189,7 +189,7 @@ class Session:
         value = eval(code, self.names)
         if value is not None:
             display(value)
-        if isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e9:
+        if self.modules.trusted and isinstance(value, Real) and not isinstance(value, bool):
             self.number = float(value)
 
 
@@ -205,15 +205,11 @@ def _describe(error: BaseException) -> dict:
     file, line = theirs[-1] if theirs else ("<cell 0,>", 0)
     return {
         "kind": type(error).__name__,
-        "message": _shortened(message.strip()),
+        "message": message.strip()[:MOST_CHARACTERS],
         "cell": int(file.removeprefix("<cell ").partition(",")[0]),
         "line": line,
-        "code": _shortened(linecache.getline(file, line).strip()),
+        "code": linecache.getline(file, line).strip()[:MOST_CHARACTERS],
     }
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + " […]"
 
 
 def main() -> None:

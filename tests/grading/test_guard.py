@@ -158,7 +158,7 @@ def test_the_solutions_and_marks_may_be_in_the_courses_own_clone(homework, place
     homework.out = clone / "marks"
     table = homework.table()
     assert table["total"].tolist() == [3, 5] and table["note"]["right"] == ""
-    assert table["note"]["nosy"].count("was not allowed to read") == len(files)
+    assert all(f"not allowed to read {clone / file}" in table["note"]["nosy"] for file in files)
 
 
 def test_a_notebook_gets_none_of_the_teachers_environment_variables(homework):

@@ -80,10 +80,8 @@ def test_only_an_untouched_notebook_gets_zero(shared_homework, problems, how, st
 def test_the_teacher_is_told_that_an_answer_is_empty_and_where_to_look(shared_homework, problems):
     notebook = shared_homework.blank().solve()
     mark, box, notes = shown(problems, notebook)
-    assert mark is None and "This answer is empty" in box and "(cell 4, cell 9)" in box
-    assert (
-        "empty answers (why): the student wrote in the cells for answers (cell 4, cell 9)" in notes
-    )
+    assert mark is None and "This answer is empty" in box and "(cells 4, 9)" in box
+    assert "empty answers (why): the student wrote in the cells for answers (cells 4, 9)" in notes
     notes = shown(problems, notebook.add("half-test", WORDS, "markdown"))[2]
     assert "outside the answer cells (cell 11)" in notes
     assert "empty" not in "".join(shown(problems, notebook.write(why=WORDS))[1:])

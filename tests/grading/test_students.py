@@ -63,6 +63,7 @@ COMMON = {
 }
 RARE = {
     "one cell": (only(f"{MEAN}\n{HALF}"), 5, ""),
+    "earlier handout": (lambda n: n.write(mean=MEAN).delete("half", "half-test"), 2, "lacks"),
     "no set-up": (lambda n: n.solve().delete("set-up", "mean-test", "half-test"), 5, ""),
     "in the test": (lambda n: n.write(mean_test=MEAN, half_test=f"{HALF}\nhalf(1)"), 5, ""),
     "above the blank": (lambda n: n.write(mean=f"{MEAN}\n{n['mean'].source}"), 2, ""),
@@ -71,7 +72,7 @@ RARE = {
     "helper last": (
         lambda n: n.write(half="half = lambda x: x / two").add("half-test", "two = 2"),
         3,
-        "",
+        "^mean-test: no mean was found to test, but see cell 11$",
     ),
     "shadowed": (lambda n: n.solve().add("mean", "sum = 0"), 5, ""),
     "reset": (lambda n: n.solve().add("mean", "%reset -f"), 5, ""),

@@ -34,7 +34,9 @@ CANVAS = """Student,ID,SIS User ID,Section,Week 0 (770),Week 1 (771),Current Sco
 
 def student(path, total, waiting=(), name=None):
     who = sender(path, canvas=True)
-    return Student(name or who.name, Row(path, ""), who, [], "en", total, waiting=list(waiting))
+    student = Student(name or who.name, Row(path, ""), who, "en")
+    student.total, student.waiting = total, list(waiting)
+    return student
 
 
 def moodle(folder, *marks, **more):
