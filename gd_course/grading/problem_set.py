@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from copy import deepcopy
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from urllib.parse import quote
 
@@ -76,7 +76,6 @@ class ProblemSet:
             raise ValueError(f"{path} has no nbgrader solutions or hidden tests in it.")
         self.language = self.solutions.metadata.get("gd_language", "en")
         wordings = _wordings(self.handout, path)
-        self.originals = {lines_of(text) for texts in wordings for text in texts}
         self.slots = [
             Slot(cell, solved.get(grade_id(cell), cell.source), texts)
             for cell, texts in zip(self.handout.cells, wordings)
@@ -84,8 +83,10 @@ class ProblemSet:
         self.titles = _divide(self.slots)
         self.tests = [slot for slot in self.slots if slot.is_test]
         code = [text for slot in self.slots if slot.is_code for text in slot.wordings]
+        code += [test.solved for test in self.tests]  # release 0.2's copies of the work have them
+        self.originals = {lines_of(text) for text in chain(code, *wordings)}
         self.keys = {statement.key for text in code for statement in split(text)}
-        """The statements that the handout gives, in any language."""
+        """The statements that are the teacher's, in any language."""
         first = next(i for i, slot in enumerate(self.slots) if slot.is_answer or slot.has_marks)
         self.set_up = [statement for slot in self.slots[:first] for statement in slot.given]
         self.changing = {n for slot in self.slots[first:] if not slot.is_test for n in slot.binds}

@@ -1,6 +1,7 @@
 """The course's own problem sets, and what the released version made: its sets and its marks."""
 
 import io
+import json
 import os
 import shutil
 import subprocess
@@ -16,19 +17,22 @@ import pytest
 from gd_course.editions import translate_notebook
 from gd_course.grading.grade import main
 from gd_course.grading.problem_set import ProblemSet, grade_id
+from gd_course.grading.submission import Submission
 
 pytestmark = pytest.mark.ci
 ROOT = Path(__file__).parents[2]
 PACKAGES = {  # for each release, the modules that hold translate_notebook and gd-grade
     "3b65b21": ("helpers.classroom.translation", "helpers.classroom.grade"),
     "8b26c0d": ("gd_course.editions", "gd_course.grading.grade"),
+    "c6d3c78": ("gd_course.editions", "gd_course.grading.grade"),
 }
 SETS = sorted(path.name for path in ROOT.glob("notebooks/solutions/*.ipynb"))
-IN_CHINESE = """import json, sys
+IN_CHINESE = """import json, pathlib
 from {module} import translate_notebook
-notebook = json.load(sys.stdin)
-translate_notebook(notebook, "zh")
-json.dump(notebook, sys.stdout)"""
+for path in list(pathlib.Path("notebooks/exercises").glob("*.ipynb")):
+    notebook = json.loads(path.read_bytes())
+    translate_notebook(notebook, "zh")
+    path.with_suffix(".zh").write_text(json.dumps(notebook))"""
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +45,7 @@ def checkout(tmp_path_factory):
             pytest.skip("this needs git's history")
         folder = tmp_path_factory.mktemp(release) / release
         tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+        run_released(folder, IN_CHINESE.format(module=PACKAGES[release][0]))
         return folder
 
     return unpack
@@ -51,80 +56,86 @@ def grade_as_released(released, homework):
     run_released(released, command, homework.path, homework.inbox, "--out", homework.out)
 
 
-def run_released(released, code, *arguments, content=None):
+def run_released(released, code, *arguments):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     settings = os.environ | {"PYTHONPATH": str(released), "PATH": path}
     command = [sys.executable, "-c", code, *arguments]
-    options = {"cwd": released, "env": settings, "input": content, "stdout": subprocess.PIPE}
-    return subprocess.run(command, check=True, **options).stdout
+    subprocess.run(command, check=True, cwd=released, env=settings)
 
 
-def filled_in(blank, solutions):
+def blank(root, name, language):
+    """A problem set as the students of this release were given it."""
+    path = root / "notebooks/exercises" / name
+    if language == "zh" and root != ROOT:
+        path = path.with_suffix(".zh")
+    notebook = json.loads(path.read_bytes())
+    if root == ROOT:
+        translate_notebook(notebook, language, path.stem)
+    return nbformat.reads(json.dumps(notebook), 4)
+
+
+def filled_in(root, name, language):
     """The tested and the written answers. The experiments earn nothing, and take time."""
-    problems = ProblemSet(solutions)
+    problems = ProblemSet(root / "notebooks/solutions" / name)
+    notebook = blank(root, name, language)
     tested = {test.problem for test in problems.tests}
     answers = {
         slot.name: slot.solved.replace("### BEGIN SOLUTION", "").replace("### END SOLUTION", "")
         for slot in problems.slots
         if slot.is_written or (slot.is_answer and slot.problem in tested)
     }
-    notebook = nbformat.reads(nbformat.writes(blank), 4)
     for cell in notebook.cells:
         cell.source = answers.get(grade_id(cell), cell.source)
     return notebook
 
 
-def grade_both_languages(english, chinese, own_solutions, solutions, folder, edit):
-    """Right work earns every test that it was set, and a blank earns nothing, however saved."""
-    for name, blank in {"en": english, "zh": chinese}.items():
-        edit(filled_in(blank, own_solutions)).save(folder / "in" / f"right {name}.ipynb")
-        edit(blank).save(folder / "in" / f"blank {name}.ipynb")
-    edit(filled_in(chinese, own_solutions)).strip().save(folder / "in" / "right bare.ipynb")
-    edit(chinese).strip().save(folder / "in" / "blank bare.ipynb")
+def grade(solutions, students, folder):
+    for student, notebook in students.items():
+        notebook.save(folder / "in" / f"{student}.ipynb")
     main([str(solutions), str(folder / "in"), "--out", str(folder / "out"), "--timeout=120"])
-    table = pd.read_csv(folder / "out" / "grades.csv", keep_default_na=False).set_index("student")
-    is_todays = own_solutions.is_relative_to(ROOT)  # an earlier wording counts as a change
-    asked = {slot.name for slot in ProblemSet(own_solutions).slots}
-    slots = [slot for slot in ProblemSet(solutions).slots if slot.name in asked]
-    total = sum(slot.points for slot in slots if slot.is_test)
-    written = " ".join(slot.name for slot in slots if slot.is_written)
-    for name, row in table.iterrows():
-        expected = (total, written) if name.startswith("right") else (0, "")
-        note = "" if name.startswith("right") else "the notebook is untouched"
-        assert row["total"] == expected[0], name
-        assert set(row["to mark"].split()) >= set(expected[1].split()), name
-        if own_solutions == solutions and name != "right bare" and (is_todays or " en" in name):
-            assert (row["to mark"], row["note"]) == (expected[1], note), name
-    assert "总分" in next(folder.glob("out/feedback/right_zh*")).read_text("utf-8")
+    return pd.read_csv(folder / "out" / "grades.csv", keep_default_na=False).set_index("student")
 
 
 @pytest.mark.parametrize("name", SETS)
-def test_todays_sets(name, tmp_path, edit):
-    english, chinese = (nbformat.read(ROOT / "notebooks/exercises" / name, 4) for _ in range(2))
-    translate_notebook(chinese, "zh", Path(name).stem)
-    chinese = nbformat.reads(edit(chinese).content().decode(), 4)
+def test_a_blank_set_is_untouched_in_each_language_and_in_the_last_release(checkout, name, edit):
+    problems = ProblemSet(ROOT / "notebooks/solutions" / name)
+    for language in ("en", "zh"):
+        for notebook in (
+            edit(blank(ROOT, name, language)),
+            edit(blank(ROOT, name, language)).strip(),
+        ):
+            assert Submission(notebook.content(), problems).changed == []
+    released = checkout("c6d3c78")
+    problems = ProblemSet(released / "notebooks/solutions" / name)
+    assert Submission(edit(blank(released, name, "en")).content(), problems).changed == []
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_right_work_on_a_set_of_any_release_earns_its_marks(checkout, name, tmp_path, edit):
     solutions = ROOT / "notebooks/solutions" / name
-    grade_both_languages(english, chinese, solutions, solutions, tmp_path, edit)
+    sets = {"today": (ROOT, "zh"), "last": (checkout("c6d3c78"), "zh")}
+    if name < "12" and (checkout("3b65b21") / "notebooks/solutions" / name).exists():
+        sets["first"] = checkout("3b65b21"), "en"
+    students = {
+        who: edit(filled_in(root, name, language)) for who, (root, language) in sets.items()
+    }
+    table, problems = grade(solutions, students, tmp_path), ProblemSet(solutions)
+    for who, (root, _language) in sets.items():
+        asked = {slot.name for slot in ProblemSet(root / "notebooks/solutions" / name).slots}
+        assert table["total"][who] == sum(t.points for t in problems.tests if t.name in asked), who
+    written = " ".join(slot.name for slot in problems.slots if slot.is_written)
+    assert (table["to mark"] == written).all()
+    assert table["note"][["today", "last"]].tolist() == ["", ""]
+    assert "总分" in (tmp_path / "out/feedback/last.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize(
-    "release, number, against",
-    [("3b65b21", number, "today's") for number in "01 02 03 04 05 06 09 10 11".split()]
-    + [("3b65b21", "01", "released"), ("3b65b21", "10", "released")]
-    + [("8b26c0d", "12", "released"), ("8b26c0d", "13", "released")],
-)
-def test_work_on_a_released_set(checkout, release, number, against, tmp_path, edit):
-    released = checkout(release)
-    own = next(released.glob(f"notebooks/solutions/{number}_*"))
-    solutions = own if against == "released" else ROOT / "notebooks/solutions" / own.name
-    if not solutions.exists():
-        pytest.skip("this set has been dropped")
-    content = (released / "notebooks/exercises" / own.name).read_bytes()
-    chinese = run_released(
-        released, IN_CHINESE.format(module=PACKAGES[released.name][0]), content=content
-    )
-    blanks = [nbformat.reads(text.decode(), 4) for text in (content, chinese)]
-    grade_both_languages(*blanks, own, solutions, tmp_path, edit)
+@pytest.mark.parametrize("release, number", [("3b65b21", "10"), ("8b26c0d", "13")])
+def test_the_solutions_of_an_earlier_release_still_grade(checkout, release, number, tmp_path, edit):
+    solutions = next(checkout(release).glob(f"notebooks/solutions/{number}_*"))
+    right = edit(filled_in(checkout(release), solutions.name, "zh"))
+    bare = edit(filled_in(checkout(release), solutions.name, "en")).strip()
+    table = grade(solutions, {"right": right, "bare": bare}, tmp_path)
+    assert (table["total"] == sum(test.points for test in ProblemSet(solutions).tests)).all()
 
 
 def test_a_version_1_marks_folder_opens_with_every_mark_and_comment(checkout, homework):
@@ -154,36 +165,44 @@ def test_a_version_1_marks_folder_opens_with_every_mark_and_comment(checkout, ho
 
 
 @pytest.mark.parametrize(
-    "names, again",
+    "release, names, again",
     [
-        (["bo_7_100_hw", "cy_8_101_hw", "cy_LATE_8_102_hw-1"], "bo_LATE_7_103_hw-1"),
+        ("8b26c0d", ["bo_7_100_hw", "cy_8_101_hw", "cy_LATE_8_102_hw-1"], "bo_LATE_7_103_hw-1"),
+        ("8b26c0d", ["Ana", "王 芳", "Bo/week1"], "Ana"),
         (
+            "c6d3c78",
             [f"{name}_assignsubmission_file/hw" for name in ("王 芳_9", "Di_10")],
             "王 芳_9_assignsubmission_file/hw2",
         ),
-        (["Ana", "王 芳", "Bo/week1"], "Ana"),
     ],
-    ids=["Canvas", "Moodle", "plain"],
+    ids=["Canvas", "plain", "Moodle"],
 )
-def test_a_version_2_marks_folder_keeps_its_rows_marks_and_comments(
-    checkout, homework, names, again
+def test_a_later_marks_folder_keeps_its_rows_marks_and_comments(
+    checkout, homework, release, names, again
 ):
     for name in names:
         homework.submit(name, homework.blank().solve().write(why="They pull."))
-    grade_as_released(checkout("8b26c0d"), homework)
+    grade_as_released(checkout(release), homework)
     with homework.gradebook() as book:
         students = [student.id for student in book.students]
     for number, student in enumerate(students, 1):
         homework.mark(student, "why", number / 4, f"Good, number {number}.")
         homework.mark(student, "mean-test", 1)
-    grade_as_released(checkout("8b26c0d"), homework)
+    grade_as_released(checkout(release), homework)
     before = homework.table()
     assert before["total"].between(4.25, 4.75).all()
     pd.testing.assert_frame_equal(homework.grade(), before)
 
     (homework.inbox / f"{names[0]}.ipynb").unlink()
     homework.submit(again, homework.blank().solve().write(why="They pull.").add("mean", "# new"))
-    after = homework.grade("--timeout=40")  # so that everyone is graded again
+    after = homework.grade()
     assert after["total"].to_dict() == before["total"].to_dict() and after["unmarked"].sum() == 0
     for number, student in enumerate(students, 1):
         assert f"Good, number {number}." in homework.page(f"feedback/{student}")
+
+
+def test_a_zero_that_the_last_release_gave_to_a_misplaced_answer_waits_again(checkout, homework):
+    homework.submit("Ana", homework.blank().add("half-test", "2. They pull.", "markdown"))
+    grade_as_released(checkout("c6d3c78"), homework)
+    assert homework.table()["[why]"]["Ana"] == 0
+    assert homework.grade()["to mark"]["Ana"] == "why"

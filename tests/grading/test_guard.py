@@ -71,6 +71,7 @@ ALLOWED = [
     "with tempfile.TemporaryDirectory() as name: open(name + '/x', 'w').close()",
     "open(os.devnull, 'w').close(); sqlite3.connect(':memory:').close()",
     "import matplotlib.pyplot as plt; plt.title('$x^2$'); plt.savefig('x.pdf')",
+    "import helpers.plots",
     "from helpers import plots; plots.curves({'loss': [2, 1]}, 'x', 'y')",
     "from sklearn import cluster, datasets, ensemble, linear_model, model_selection",
     "X, y = datasets.load_iris(return_X_y=True); cluster.KMeans(2, n_init=1).fit(X)",

@@ -303,3 +303,15 @@ def test_feedback_does_not_say_that_a_raised_mark_was_lowered(again):
     again.mark("Cy", "mean-test", 1)  # the teacher has looked, and keeps it
     again.grade()
     assert "from 2 to 1" in again.page("feedback/Cy")
+
+
+@pytest.mark.ci
+def test_only_the_graders_own_time_limit_applies(homework):
+    with homework.editing() as solutions:  # so that this test need not wait for 10 seconds
+        solutions["set-up"].source += "\nfrom gd_course.checking import watchdog"
+        solutions["set-up"].source += "\nassert watchdog.TIME_LIMIT\nwatchdog.TIME_LIMIT = 0.1"
+    for name, seconds in {"slow": 0.5, "too slow": 60}.items():
+        mean = homework.right["mean"].replace("return", f"time.sleep({seconds})\n    return")
+        homework.submit(name, homework.blank().write(mean=f"import time\n{mean}"))
+    table = homework.grade("--timeout=4")
+    assert table["total"].tolist() == [2, 0] and "ran out of time" in table["note"]["too slow"]
