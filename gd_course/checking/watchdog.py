@@ -7,6 +7,7 @@ import threading
 from _thread import interrupt_main
 from collections.abc import Callable
 from contextvars import copy_context
+from random import SystemRandom
 from typing import Any
 
 TIME_LIMIT = 10.0  # seconds, for one call
@@ -35,9 +36,13 @@ def within_time_limit(action: Callable[[], Any]) -> Any:
         if running and alarms == 1:
             raise OutOfTime
         if running:
-            # A bare `except:` caught the first. Leave another interrupt waiting for the code
-            # after it. `for` does so unnoticed, while a plain call would be interrupted itself.
+            # A bare `except:` caught the first, so leave another interrupt waiting for the code
+            # after it. (`for` can do that; a plain call would itself be interrupted.) Skip some
+            # at random, or they could all land inside the `try:`, as they do in Python 3.12.
+            skip = SystemRandom().random() < 0.5
             for _ in iter(interrupt_main, True):
+                if skip:
+                    return
                 raise OutOfTime
 
     watcher = threading.Thread(target=watch, daemon=True)
