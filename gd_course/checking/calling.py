@@ -20,7 +20,7 @@ from helpers._course import N_, _
 
 MOST_ITEMS = 10_000  # far more than a right answer yields
 BLANK = N_("left it blank")
-ENDLESS = N_("wrote code that did not finish")
+UNFINISHED = N_("wrote code that did not finish")
 
 
 class Fault(BaseException):  # so that a student's `except Exception` cannot swallow it
@@ -69,7 +69,7 @@ def _attempt(function: Callable, arguments: Case, printed: Printed) -> Any:
             "your function did not finish in {seconds:g} seconds, so it was stopped. If it has a "
             "loop, does each pass bring the loop nearer to its end?"
         )
-        fault = Fault(message.format(seconds=watchdog.TIME_LIMIT), ENDLESS)
+        fault = Fault(message.format(seconds=watchdog.TIME_LIMIT), UNFINISHED)
     except NotImplementedError:
         fault = Fault(_("not attempted yet."), BLANK)
     except (Exception, SystemExit) as error:
@@ -83,7 +83,7 @@ def _unrolled(answer: Any) -> Any:
     items = list(islice(answer, MOST_ITEMS))
     if len(items) == MOST_ITEMS:
         message = _("your generator had not finished after {count} items, so it was stopped.")
-        raise Fault(message.format(count=MOST_ITEMS), ENDLESS)
+        raise Fault(message.format(count=MOST_ITEMS), UNFINISHED)
     return items
 
 

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gd_course.checking.calling import BLANK, ENDLESS, Fault, Printed
+from gd_course.checking.calling import BLANK, UNFINISHED, Fault, Printed
 from gd_course.checking.declaration import Case, Exercise
 from gd_course.checking.explanation import explain
 from gd_course.checking.names import forbidden_name
@@ -80,7 +80,7 @@ def _evidence(
     if not isinstance(failed.yours, Fault):
         for case in exercise.cases[len(trials) : MOST_TRIALS]:
             trial = _trial(exercise, function, case, Printed())
-            if isinstance(trial.yours, Fault) and trial.yours.name == ENDLESS:
+            if isinstance(trial.yours, Fault) and trial.yours.name == UNFINISHED:
                 break
             trials.append(trial)
     return Evidence(exercise, function, failed, trials)
