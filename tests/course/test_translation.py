@@ -67,7 +67,8 @@ def test_both_editions_run_the_same_code(editions):
         for ours, theirs in zip(cells(path), translated, strict=True):
             source = "".join(theirs["source"])
             if ours["cell_type"] == "markdown":
-                assert re.search("[一-鿿]|YOUR ANSWER HERE|^```", source), f"translate {path.name}"
+                has_no_words = re.fullmatch(r"(?s)YOUR ANSWER HERE|```.*|\$\$[^$]+\$\$", source)
+                assert has_no_words or re.search("[一-鿿]", source), f"translate {path.name}"
             else:
                 assert skeleton(ours) == skeleton(theirs)
                 assert "Everything is ready" not in source
