@@ -39,7 +39,6 @@ def _diagnosis(evidence: Evidence) -> Fault:
         mistakes.declared_mistake(evidence)
         or mistakes.unused_argument(evidence)
         or mistakes.declared_sign(evidence)
-        or mistakes.unrepeatable(evidence)
         or relations.swapped_parts(evidence)
         or relations.simple_relation(evidence)
         or relations.constant_multiple(evidence)

@@ -1,6 +1,4 @@
-"""Recognising the mistakes that an exercise declares, and two that any answer can make."""
-
-import numpy as np
+"""Recognising the mistakes that an exercise declares, and an argument that is never used."""
 
 from gd_course.checking.calling import Fault
 from gd_course.checking.declaration import Mistake, fill
@@ -24,26 +22,6 @@ def declared_sign(evidence: Evidence) -> Fault | None:
         if mistake.sign and shape(yours) == shape(right) and mistake.sign(yours, right):
             return _told(mistake, evidence)
     return None
-
-
-def unrepeatable(evidence: Evidence) -> Fault | None:
-    """The same input gives different answers."""
-    failed = evidence.failed
-    again = outcome(evidence.exercise, evidence.function, failed.case)
-    if not usable(failed.yours) or not usable(again) or same(failed.yours, again):
-        return None
-    for name, value in failed.case.items():
-        if isinstance(value, np.random.Generator):
-            message = _(
-                "the same seed gives different answers. All your randomness should come "
-                "from `{name}`."
-            )
-            return Fault(message.format(name=name), N_("did not use rng"))
-    message = _(
-        "the same input gives different answers. Does a variable outside your function "
-        "keep its value from one call to the next?"
-    )
-    return Fault(message, N_("kept a value between calls"))
 
 
 def unused_argument(evidence: Evidence) -> Fault | None:

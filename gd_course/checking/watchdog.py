@@ -36,14 +36,7 @@ def within_time_limit(action: Callable[[], Any]) -> Any:
         if running and alarms == 1:
             raise OutOfTime
         if running:
-            # A bare `except:` caught the first, so leave another interrupt waiting for the code
-            # after it. (`for` can do that; a plain call would itself be interrupted.) Skip some
-            # at random, or they could all land inside the `try:`, as they do in Python 3.12.
-            skip = SystemRandom().random() < 0.5
-            for _ in iter(interrupt_main, True):
-                if skip:
-                    return
-                raise OutOfTime
+            _stop_again()
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
@@ -59,6 +52,15 @@ def within_time_limit(action: Callable[[], Any]) -> Any:
             signal.signal(signal.SIGINT, previous)
         if alarms:  # whatever the function did after it was told to stop
             raise OutOfTime
+
+
+def _stop_again() -> None:
+    """A bare `except:` caught OutOfTime, so leave an interrupt waiting for the code after it."""
+    skip = SystemRandom().random() < 0.5  # or in Python 3.12, each would land inside the `try:`
+    for _ in iter(interrupt_main, True):  # a plain call would itself be interrupted at once
+        if skip:
+            return
+        raise OutOfTime
 
 
 def _send_interrupt() -> None:

@@ -41,7 +41,6 @@ data = np.array([1.0, 2.0, 3.0])
         (ENDS, "(min(values) + shift, -max(values) * shift)", "your `high` has the wrong sign"),
         (ENDS, "(min(values) + shift, np.sin(max(values) * shift))", "Look at `high`"),
         (ENERGY, "np.linalg.norm(v)", "square root of the right one"),
-        (ENERGY, "v @ v + np.random.default_rng().random()", "different answers"),
     ],
 )
 def test_behaviour_alone_is_enough(exercise, code, told):

@@ -166,8 +166,6 @@ def sgd(shuffle=lambda rng, m: rng.permutation(m), end=lambda first, size: first
 
 def test_mistakes_in_the_stochastic_loop():
     assert check("sgd_loop", sgd()).passed
-    own = np.random.default_rng(5)
-    assert check("sgd_loop", sgd(lambda rng, m: own.permutation(m))).mistake == "did not use rng"
     assert check("sgd_loop", sgd(lambda rng, m: np.arange(m))).mistake == "did not shuffle"
     assert "where its slice ends" in check("sgd_loop", sgd(end=lambda first, size: size)).message
 
