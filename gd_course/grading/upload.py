@@ -18,12 +18,12 @@ def fill(sheet: Path, name: str, students: list[Student], canvas: bool, out: Pat
     header = [folded(cell).strip() for cell in rows[top]]
     column = header.index(folded(name).strip())
     key = header.index("id") if canvas and "id" in header else 0
-    if column <= key:
+    if column == key:
         raise ValueError(f"The column {name!r} says who the students are. Name the one for marks.")
     has_commas = any(re.fullmatch(r"\d+,\d\d", cell) for row in rows for cell in row)
     unmatched, filled = list(students), 0
     for line, row in enumerate(rows[top + 1 :], top + 2):
-        number = re.fullmatch(r"\D*(\d+)\s*", row[key]) if len(row) > key else None
+        number = re.fullmatch(r"\D*(\d+)(\.0+)?\s*", row[key]) if len(row) > key else None
         if not number:
             continue  # such as Canvas's "Points Possible"
         if len(row) != len(header):
@@ -39,8 +39,8 @@ def fill(sheet: Path, name: str, students: list[Student], canvas: bool, out: Pat
         filled += 1
     if len(unmatched) == len(students):
         raise ValueError(
-            f"No student's number is in {sheet}. Give this assignment's grading worksheet for a "
-            "download from Moodle, or the gradebook and --from canvas for one from Canvas."
+            f"No student's number is in the column {rows[top][key]!r} of {sheet}. Give Moodle's "
+            "grading worksheet for this assignment, or Canvas's gradebook and --from canvas."
         )
     for student in unmatched:
         print(f"Not filled in: {student.name}: no row of the sheet has their number")

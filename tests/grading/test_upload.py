@@ -95,7 +95,8 @@ def test_a_sheet_keeps_its_language_separator_decimal_comma_and_title(changes, c
 def test_canvas_students_are_found_by_their_id(changes, capsys):
     students = [student("liana_4101_9_hw.ipynb", 6), student("wubo_4102_8_hw.pdf", None)]
     students.append(student("anon_12345_7_hw.ipynb", 1))
-    assert changes(CANVAS, "Week 1 (771)", students, canvas=True) == {(3, 5): "6"}
+    for sheet in (CANVAS, CANVAS.replace("4101", "4101.0")):
+        assert changes(sheet, "Week 1 (771)", students, canvas=True) == {(3, 5): "6"}
     assert "Wu, Bo, 4102: their file could not be graded" in capsys.readouterr().out
 
 
