@@ -41,6 +41,7 @@ def test_a_path_names_its_student(path, name, number, late):
     assert untold == who if "assignsubmission" in path else untold.key == path
 
 
+@pytest.mark.ci
 def test_names_like_canvass_are_merged_only_when_the_teacher_says_so(homework, capsys):
     names = ["HW_4_20231001_Ana", "HW_4_20231002_Bo"]
     for name in names:
@@ -54,6 +55,7 @@ def test_names_like_canvass_are_merged_only_when_the_teacher_says_so(homework, c
     assert homework.grade("--from", "other")["total"].to_dict() == dict(zip(names, [0, 1]))
 
 
+@pytest.mark.ci
 def test_anonymous_students_are_told_apart(homework):
     files = ["anon_abcde_1_hw.pdf", "anon_ABCDE_2_hw.pdf", "LATE_anon_ABCDE_text.html"]
     for name in ("Participant_7", "Participant_8", "参与者_5", "参与者_6", "Default group"):
@@ -91,6 +93,7 @@ def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch):
             pass
 
 
+@pytest.mark.ci
 def test_a_row_is_a_student_from_one_download_to_the_next(homework, capsys):
     blank, right = homework.blank().content(), homework.blank().solve().write(why="Up.").content()
     files = {

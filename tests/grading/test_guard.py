@@ -12,6 +12,7 @@ from gd_course.grading import running
 from gd_course.grading.problem_set import ProblemSet
 from gd_course.grading.submission import Submission
 
+pytestmark = pytest.mark.ci
 ROOT = Path(__file__).parents[2]
 IMPORTS = """import glob, inspect, multiprocessing, os, pathlib, shutil, sqlite3, subprocess, sys
 import tempfile, threading
@@ -132,7 +133,6 @@ def test_a_wrong_answer_is_guarded_while_it_is_tested_and_diagnosed(homework):
     assert "half-test: PermissionError" in note
 
 
-@pytest.mark.ci
 @pytest.mark.parametrize("place", [".", "homework"])
 def test_the_solutions_and_marks_may_be_in_the_courses_own_clone(homework, place):
     clone = homework.folder / "clone"

@@ -63,21 +63,25 @@ def marked(shared_homework):
     return homework
 
 
+@pytest.mark.ci
 def test_feedback_names_its_set_and_renders_answers_and_comments(marked):
     page = marked.page("feedback/Ana")
     assert "<h1>Week 1</h1>\n<p>Ana</p>" in page and "$" not in page
     assert all(part in page for part in ("<mi>L</mi>", "<em>up", "<msup>", "<strong>always"))
 
 
+@pytest.mark.ci
 def test_feedback_says_when_a_mark_was_overruled(marked):
     assert "changed the automatic mark from 0 to 1.5." in marked.page("feedback/Bo")
     assert "changed" not in marked.page("feedback/Ana")
 
 
+@pytest.mark.ci
 def test_an_error_is_shown_whole(marked):
     assert f"OSError: {LONG}\n" in marked.page("feedback/Bo")
 
 
+@pytest.mark.ci
 def test_an_error_in_a_hidden_test_shows_its_type_and_not_its_text(marked):
     page, teachers = marked.page("feedback/Bo"), marked.table()["note"]["Bo"]
     assert "KeyError\nIn cell 10, line 2: raise KeyError(x)" in page
@@ -85,6 +89,7 @@ def test_an_error_in_a_hidden_test_shows_its_type_and_not_its_text(marked):
     assert not re.search("8642|4321|101|202|606|303", page)
 
 
+@pytest.mark.ci
 def test_the_report_gives_the_mean_of_the_whole_class_so_far(marked):
     rows = re.findall("<td>(.*?)</td><td>(.*?)</td><td>(.*?)</td>", marked.page("report"))
     assert rows[0] == ("All problems", "4.2 / 6", "2")  # of 6, 1.5 and 5

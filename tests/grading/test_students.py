@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.ci
 MEAN, HALF = "def mean(v):\n    return sum(v) / len(v)", "def half(x):\n    return x / 2"
 SUMMED = "def mean(v):\n    return sum(v)"
 PICTURE = {"a.png": {"image/png": "iVBORw0KGgo="}}
@@ -157,7 +158,7 @@ def table(shared_homework):
 @pytest.fixture(scope="module")
 def rare_table(shared_homework, tmp_path_factory):
     homework = type(shared_homework)(tmp_path_factory.mktemp("rare"))
-    return grade(homework, RARE, "--timeout=10")
+    return grade(homework, RARE, "--timeout=5")
 
 
 @pytest.mark.parametrize("name", COMMON)
@@ -165,7 +166,6 @@ def test_each_student_gets_the_right_marks_and_note(table, name):
     assert_right(table.loc[name], *COMMON[name][1:])
 
 
-@pytest.mark.ci
 @pytest.mark.parametrize("name", RARE)
 def test_and_so_do_the_rarer_ones(rare_table, name):
     assert_right(rare_table.loc[name], *RARE[name][1:])

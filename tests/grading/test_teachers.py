@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.ci
 COMMAND = [sys.executable, "-c", "from gd_course.grading.grade import main; main()"]
 
 
@@ -188,7 +189,6 @@ def test_the_handout_promises_feedback_from_check_only_if_it_shows_it(homework, 
     assert "`check`" in homework.blank()["instructions"].source
 
 
-@pytest.mark.ci
 def test_a_zero_for_an_empty_answer_waits_again_if_the_student_writes_anywhere(again):
     again.submit("Cy", again.blank().solve())
     again.grade()
@@ -202,7 +202,6 @@ def test_marks_are_never_started_afresh_in_silence(again, capsys):
     assert "gradebook.db is missing" in refusal(again, capsys)
 
 
-@pytest.mark.ci
 def test_a_problem_can_be_dropped_unless_it_has_been_marked(again, capsys):
     with again.editing() as solutions:
         solutions.delete("mean", "mean-test")
@@ -212,7 +211,6 @@ def test_a_problem_can_be_dropped_unless_it_has_been_marked(again, capsys):
     assert "no longer have why" in refusal(again, capsys)
 
 
-@pytest.mark.ci
 def test_one_answer_does_not_earn_the_marks_of_another_of_the_same_name(homework):
     with homework.editing() as solutions:
         for name in "ab":
@@ -224,7 +222,6 @@ def test_one_answer_does_not_earn_the_marks_of_another_of_the_same_name(homework
     assert homework.grade()[["[a-test]", "[b-test]"]].to_numpy().tolist() == [[1, 0], [0, 1]]
 
 
-@pytest.mark.ci
 def test_a_module_that_the_handout_imports_is_the_students_to_use(homework):
     homework.path.with_name("shared.py").write_text("TWO = 2")
     with homework.editing() as solutions:
@@ -233,7 +230,6 @@ def test_a_module_that_the_handout_imports_is_the_students_to_use(homework):
     assert homework.grade().loc["Ana", ["total", "note"]].tolist() == [3, ""]
 
 
-@pytest.mark.ci
 def test_the_command_needs_nothing_on_the_path_and_an_empty_folder_gets_the_handout(homework):
     arguments = [homework.path, homework.inbox, "--out", homework.out]
     subprocess.run([*COMMAND, *arguments], env=os.environ | {"PATH": ""}, check=True)
@@ -247,7 +243,6 @@ def test_a_chinese_name_does_not_stop_output_in_a_windows_code_page(again, monke
     assert again.grade().index.tolist() == ["Ana", "Bo", "王芳.pdf"]
 
 
-@pytest.mark.ci
 def test_a_forgotten_assert_is_refused_even_if_the_blank_fails_another(homework, capsys):
     with homework.editing() as solutions:
         test = solutions["mean-test"]
@@ -255,7 +250,6 @@ def test_a_forgotten_assert_is_refused_even_if_the_blank_fails_another(homework,
     assert "needs `assert` before `check(MEAN, mean).passed`" in refusal(homework, capsys)
 
 
-@pytest.mark.ci
 def test_a_test_has_its_data_even_if_the_student_deleted_that_cell(homework):
     with homework.editing() as solutions:
         solutions.add("q3", "seven = 7")["half-test"].source += "\nassert half(seven) == 3.5"
@@ -265,7 +259,6 @@ def test_a_test_has_its_data_even_if_the_student_deleted_that_cell(homework):
     assert homework.grade()["[half-test]"]["Ana"] == 3
 
 
-@pytest.mark.ci
 def test_installing_a_library_that_a_student_needs_is_enough(homework, monkeypatch):
     homework.submit("Ana", homework.blank().write(half="from rare_library import half"))
     assert "No module named 'rare_library'" in homework.grade()["note"]["Ana"]
@@ -276,7 +269,6 @@ def test_installing_a_library_that_a_student_needs_is_enough(homework, monkeypat
     assert "Your code passed the test" in homework.page("feedback/Ana")
 
 
-@pytest.mark.ci
 @pytest.mark.parametrize(
     "test",
     [
@@ -291,7 +283,6 @@ def test_a_test_that_relies_on_partial_credit_is_refused(homework, capsys, test)
     assert "half-test ends with a number" in refusal(homework, capsys)
 
 
-@pytest.mark.ci
 def test_feedback_does_not_say_that_a_raised_mark_was_lowered(again):
     again.submit("Cy", again.blank().write(mean="def mean(v):\n    return sum(v)"))
     again.grade()
@@ -305,7 +296,6 @@ def test_feedback_does_not_say_that_a_raised_mark_was_lowered(again):
     assert "from 2 to 1" in again.page("feedback/Cy")
 
 
-@pytest.mark.ci
 def test_only_the_graders_own_time_limit_applies(homework):
     with homework.editing() as solutions:  # so that this test need not wait for 10 seconds
         solutions["set-up"].source += "\nfrom gd_course.checking import watchdog"
