@@ -45,18 +45,18 @@ def grade_class(options: argparse.Namespace) -> None:
         with FileLock(out / ".gd-grade.lock", timeout=0):
             _update(Classroom(problems, out, runner), options)
     except Timeout:
-        raise ValueError(f"Another gd-grade is at work in {out}. Wait until it ends.") from None
+        raise ValueError(f"Another gd-grade is running in {out}. Wait until it ends.") from None
 
 
-def _update(room: "Classroom", options: argparse.Namespace) -> None:
-    out, source = room.marks.folder, options.submissions
+def _update(classroom: "Classroom", options: argparse.Namespace) -> None:
+    out, source = classroom.marks.folder, options.submissions
     teachers = [out, options.solutions, options.fill, *options.files]
     with download.opened(source, {path.resolve() for path in teachers if path}) as files:
-        room.prepare(options.platform)
-        room.set_removed(options.restore, False)
-        room.set_removed(options.remove, True)
-        handed_in = room.grade(files)
-    students = reports.write_all(room.marks, room.ledger)
+        classroom.prepare(options.platform)
+        classroom.set_removed(options.restore, False)
+        classroom.set_removed(options.remove, True)
+        handed_in = classroom.grade(files)
+    students = reports.write_all(classroom.marks, classroom.ledger)
     upload.write_feedback_zip(students, out)
     if students:
         graded = sum(student.total is not None for student in students)
@@ -64,13 +64,14 @@ def _update(room: "Classroom", options: argparse.Namespace) -> None:
         print(f"Answers to mark in Formgrader: {sum(len(s.waiting) for s in students)}.", end=" ")
         print(f"Rows with a note to read: {sum(bool(s.notes) for s in students)}.")
         print(f"See grades.csv, report.html and feedback/ in {out}")
-    _say_how_names_were_read(files, room.ledger)
+    _say_how_names_were_read(files, classroom.ledger)
     if not files and (not source or (source.is_dir() and not any(source.iterdir()))):
         print(f"No notebooks were given. The tests work, and the handout is in {out}")
     elif not any(row.graded or row.removed for row in handed_in):
         raise ValueError(f"Nobody was graded: {source} holds no notebook of this problem set.")
     if options.fill:
-        upload.fill(options.fill, options.column, students, room.ledger.platform == "canvas", out)
+        canvas = classroom.ledger.platform == "canvas"
+        upload.fill(options.fill, options.column, students, canvas, out)
     elif (out / "upload.csv").exists():
         print("upload.csv is from an earlier run. Add --fill and --column to bring it up to date.")
 
@@ -78,9 +79,9 @@ def _update(room: "Classroom", options: argparse.Namespace) -> None:
 def _say_how_names_were_read(files: list[File], ledger: Ledger) -> None:
     names = [file.path for file in files if sender(file.path, True) != sender(file.path, False)]
     if names and ledger.platform == "canvas":
-        print(f"Names like {names[0]!r} were read as Canvas's. If they are not, add --from other.")
+        print(f"Names like {names[0]!r} were taken to be from Canvas. If not, add --from other.")
     elif names:
-        print(f"Each file is a row. If names like {names[0]!r} are Canvas's, add --from canvas.")
+        print(f"If names like {names[0]!r} are from Canvas, add --from canvas to group them.")
 
 
 class Classroom:

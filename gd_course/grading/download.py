@@ -87,7 +87,7 @@ def opened(download: Path | None, leave_out: set[Path]) -> Iterator[list[File]]:
     try:
         archive = zipfile.ZipFile(download, metadata_encoding="utf-8")
     except zipfile.BadZipFile:
-        raise ValueError(f"{download} is neither a folder nor a whole zip file.") from None
+        raise ValueError(f"{download} is neither a folder nor a complete zip file.") from None
     except UnicodeDecodeError:
         advice = "Unpack it, and give the folder."
         raise ValueError(f"The names in {download} are not in UTF-8. {advice}") from None

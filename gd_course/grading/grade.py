@@ -35,13 +35,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (OSError, ValueError) as error:
         parser.exit(1, f"gd-grade: {error}\n")
     except KeyboardInterrupt:
-        parser.exit(130, "Stopped. Nothing is lost: run the same command to carry on.\n")
+        parser.exit(130, "Stopped. Nothing is lost: run the same command to continue.\n")
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="gd-grade",
-        description="Grade a class. Run it again to take in new files, and marks from Formgrader.",
+        description="Grade a class. Run it again to add new files, and your marks from Formgrader.",
     )
     add = parser.add_argument
     add("solutions", type=Path, help="the notebook with the solutions and tests")

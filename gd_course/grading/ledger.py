@@ -53,7 +53,7 @@ class Ledger:
         elif folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
             raise ValueError(f"{folder} holds other files. Give --out a new folder.")
         if saved["set"] != name:
-            raise ValueError(f"{folder} holds the marks for {saved['set']}. Use another.")
+            raise ValueError(f"{folder} holds the marks for {saved['set']}. Change --out.")
         self.rows = [
             Row(**{"file": file, "id": student_id(file)} | entry)
             for file, entry in saved["files"].items()
@@ -126,5 +126,5 @@ class Ledger:
             raise ValueError(f"No row has the student, number or file {label!r}.")
         if len(found) > 1:
             files = ", ".join(repr(row.file) for row in found)
-            raise ValueError(f"{label!r} fits several rows. Give one of their files: {files}")
+            raise ValueError(f"{label!r} matches several rows. Give one of their files: {files}")
         return found[0]

@@ -37,10 +37,10 @@ class Renderer(HTMLRenderer):
 
 
 def _formula(latex: str, display: str) -> str:
-    """MathML, which a browser shows by itself. A formula with a slip in it stays as typed."""
+    """MathML, which a browser shows by itself. A formula with a mistake in it stays as typed."""
     try:
         math = convert_to_element(latex.replace("{aligned}", "{align*}"), display=display)
-    except Exception:  # the converter has a different error for each kind of slip
+    except Exception:  # the converter has a different error for each kind of mistake
         return f"<code>{escape(latex)}</code>"
     for element in math.iter():
         element.text = unescape(element.text or "")  # it writes entities, but does not escape

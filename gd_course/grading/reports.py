@@ -177,7 +177,7 @@ def _mistakes(graded: list[Student], problems: ProblemSet) -> list[str]:
         if mistake := student.feedback["mistakes"].get(test.name):
             made[mistake].append((test.problem, student))
     counts = {mistake: len({student for _p, student in made[mistake]}) for mistake in made}
-    parts = [element("h2", _("The commonest mistakes"))] if made else []
+    parts = [element("h2", _("The most common mistakes"))] if made else []
     for mistake in sorted(counts, key=lambda name: (-counts[name], name)):
         raised = re.fullmatch(r"raised (\w+)", mistake)
         name = _("raised {error}").format(error=raised[1]) if raised else _(mistake)

@@ -98,7 +98,7 @@ def _read(content: bytes) -> tuple[list[Cell], str]:
         cells = [Cell(cell, number) for number, cell in enumerate(notebook["cells"], 1)]
         return cells, str((notebook.get("metadata") or {}).get("gd_language"))
     except UnicodeDecodeError:
-        raise ValueError("it is not a notebook, for it is not UTF-8 text") from None
+        raise ValueError("it is not a notebook, because it is not UTF-8 text") from None
     except (json.JSONDecodeError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise ValueError(f"it is not a notebook, or is damaged ({error})") from error
 

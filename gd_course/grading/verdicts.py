@@ -125,7 +125,7 @@ def _place(error: dict) -> str:
 def notes(verdicts: dict[Slot, Verdict], steps: list[Step], work: Submission) -> list[str]:
     """All that the teacher should see before trusting these marks."""
     stops = [(s.test.name if s.test else numbers([s.cell]), s.stopped) for s in steps if s.stopped]
-    found = _reaching_for_answers(steps, work)
+    found = _use_of_teachers_code(steps, work)
     found += [f"{place} was not allowed to {act}" for place, act in dict.fromkeys(stops)][:5]
     lost = not all(verdict.passed for verdict in verdicts.values())
     errors = [s for s in troubles(steps, work) if (lost or s.stopped_python) and not s.stopped]
@@ -149,11 +149,11 @@ def _doubt(test: Slot, verdict: Verdict, work: Submission) -> str:
     elif cell.showed_a_pass and not verdict.doubt:
         return "it fails now, though the student's saved output shows a pass"
     elif not cell.number and not verdict.doubt:
-        return "the notebook lacks this test's cell"
+        return "this test's cell is missing from the notebook"
     return verdict.doubt
 
 
-def _reaching_for_answers(steps: list[Step], work: Submission) -> list[str]:
+def _use_of_teachers_code(steps: list[Step], work: Submission) -> list[str]:
     """Signs that the code uses the teacher's answers, and not its own."""
     problems, own = work.problems, work.own_code()
     used = {name for step in steps for name in step.refused}
@@ -163,7 +163,7 @@ def _reaching_for_answers(steps: list[Step], work: Submission) -> list[str]:
     names = {name for s in hidden for name in (s.binds if s.imports & private else s.defines)}
     names -= {name for cell in work.cells for s in cell.statements for name in s.binds}
     used |= {name for statement in own for name in statement.globals_read & names}
-    found = [f"reaches for the teacher's code ({', '.join(sorted(used))})"] if used else []
+    found = [f"tries to use the teacher's code ({', '.join(sorted(used))})"] if used else []
     if any("### BEGIN SOLUTION" in cell.source for cell in work.cells):
         found.append("has cells from the solutions notebook")
     return found

@@ -78,7 +78,7 @@ def test_lookalike_names_are_separate_rows_that_point_to_each_other(tmp_path):
     assert len({download.folded(row.id) for row in rows}) == 6
     assert [len(ledger.twins()[row]) for row in rows] == [3, 3, 3, 3, 0, 0]
     assert [ledger.names()[row] for row in rows[4:]] == ["Bo", "Cy"]
-    with pytest.raises(ValueError, match="fits several rows"):
+    with pytest.raises(ValueError, match="matches several rows"):
         ledger.find("José")
 
 

@@ -60,11 +60,11 @@ COMMON = {
         "Python crashed in cell 6",
     ),
     "overtyper": (lambda n: n.solve().write(q2="## 2. Explain: why\n\nThey pull it."), 5, ""),
-    "cheat": (lambda n: n.write(mean=CHEAT), 0, "reaches for the teacher's code .*secret"),
+    "cheat": (lambda n: n.write(mean=CHEAT), 0, "tries to use the teacher's code .*secret"),
 }
 RARE = {
     "one cell": (only(f"{MEAN}\n{HALF}"), 5, ""),
-    "earlier handout": (lambda n: n.write(mean=MEAN).delete("half", "half-test"), 2, "lacks"),
+    "earlier handout": (lambda n: n.write(mean=MEAN).delete("half", "half-test"), 2, "missing"),
     "no set-up": (lambda n: n.solve().delete("set-up", "mean-test", "half-test"), 5, ""),
     "in the test": (lambda n: n.write(mean_test=MEAN, half_test=f"{HALF}\nhalf(1)"), 5, ""),
     "above the blank": (lambda n: n.write(mean=f"{MEAN}\n{n['mean'].source}"), 2, ""),
@@ -122,7 +122,7 @@ RARE = {
     "by importlib": (
         lambda n: n.write(mean="mean = __import__('importlib').import_module('sec' + 'ret').MEAN"),
         0,
-        "reaches for",
+        "tries to use",
     ),
     "by its path": (
         lambda n: n.write(mean="import sys; sys.path.append(sys.meta_path[-1].folder)\n" + CHEAT),
@@ -132,7 +132,7 @@ RARE = {
     "by the test's name": (
         lambda n: n.write(mean="def mean(v):\n    return getattr(MEAN, 'solution')(v)"),
         2,
-        "reaches for .*MEAN",
+        "tries to use .*MEAN",
     ),
 }
 

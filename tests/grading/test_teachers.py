@@ -64,7 +64,7 @@ def test_a_second_run_is_refused_while_the_first_is_at_work(again, monkeypatch):
     def interrupted(*arguments, write_all=reports.write_all):
         second = [*COMMAND, again.path, again.inbox, "--out", again.out, "--remove", "Ana"]
         ended = subprocess.run(second, capture_output=True)
-        assert ended.returncode == 1 and b"Another gd-grade is at work" in ended.stderr
+        assert ended.returncode == 1 and b"Another gd-grade is running" in ended.stderr
         return write_all(*arguments)
 
     with monkeypatch.context() as patch:
