@@ -126,16 +126,19 @@ def test_nesterov_diverges_at_a_lower_rate_than_momentum(lesson):
         descend(*problem, learning_rate=0.19, update=Nesterov(0.8))
 
 
+@pytest.mark.parametrize("race", ["race(centred", "race(standardize"])
 @pytest.mark.parametrize("seed", [0, 1])
-def test_the_race_does_not_depend_on_rounding(lesson, capsys, seed):
+def test_the_races_do_not_depend_on_rounding(lesson, capsys, seed, race):
     """Another order of the rows changes the last bits, as another machine would."""
     optimisers = lesson("06")
     names = optimisers.run(*WINE)
     order = np.random.default_rng(seed).permutation(len(names["Y"]))
-    names.update(centred=names["centred"][order], Y=names["Y"][order])
+    names.update({name: names[name][order] for name in ["wines", "centred", "Y"]})
     capsys.readouterr()
-    optimisers.run("race(centred")
-    assert capsys.readouterr().out == optimisers.cell("race(centred").outputs[0].text
+    optimisers.run(race)
+    *printed, figure = optimisers.cell(race).outputs
+    assert capsys.readouterr().out == "".join(output.text for output in printed)
+    assert repr(plt.gcf()) == figure.data["text/plain"]
 
 
 def test_only_scaling_lets_the_others_catch_adam(lesson):
