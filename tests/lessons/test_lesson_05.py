@@ -30,10 +30,7 @@ def edited(lesson, start, rest):
 
 @pytest.fixture
 def flowers(lesson):
-    regularisation = lesson("05")
-    scoring = regularisation.cell("def accuracy")
-    scoring.source = scoring.source.split("def score_digits")[0]
-    return regularisation.run(*FLOWERS, "def fit_digits", "def accuracy")
+    return lesson("05").run(*FLOWERS, "def fit_digits", "def accuracy")
 
 
 def test_the_strengths_may_be_made_stronger(lesson):
@@ -76,7 +73,7 @@ def test_the_picture_of_l2_follows_its_settings(lesson, settings):
 @pytest.mark.parametrize(("settings", "l2_helps"), [("100, 0.3, 11", True), ("60, 0.4, 30", False)])
 def test_l2_helps_on_other_splits_but_is_no_guarantee(lesson, capsys, settings, l2_helps):
     regularisation = edited(lesson, "m, noise, seed = ", settings)
-    names = regularisation.run(*DIGITS, "strengths = ", "def score_digits")
+    names = regularisation.run(*DIGITS, "strengths = ", "def score_digits", "methods = ")
     assert 0 < names["best"] < len(names["strengths"]) - 1  # a U
     table = capsys.readouterr().out.splitlines()[-4:-1]
     neither, stopping, l2 = (np.array(re.findall(r"(\d+)%", row), int) for row in table)
@@ -128,7 +125,7 @@ def test_the_flowers_do_not_overfit_even_without_l2(flowers):
 
 def test_without_label_noise_neither_kind_of_regularisation_helps(lesson, capsys):
     regularisation = edited(lesson, "m, noise, seed = ", "100, 0, 0")
-    regularisation.run(*DIGITS, "strengths = ", "def score_digits")
+    regularisation.run(*DIGITS, "strengths = ", "def score_digits", "methods = ")
     neither, stopping, l2, _ = map(int, re.findall(r"mean (\d+)%", capsys.readouterr().out))
     assert max(stopping, l2) <= neither + 1
 
