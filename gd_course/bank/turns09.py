@@ -36,6 +36,11 @@ BIAS_AND_VARIANCE = Exercise(
             "you measure the scatter about the true function. Measure it about the mean fit.",
             name="measured the variance about the true function",
         ),
+        Mistake(
+            lambda fits, mean, true: (np.mean((mean - true) ** 2), np.var(fits)),
+            "you measure the scatter about one overall mean. Each x has its own, in `mean_fit`.",
+            name="measured the variance about one overall mean",
+        ),
     ],
     parts=("bias_squared", "variance"),
 )
