@@ -103,3 +103,16 @@ def test_the_tasks_accept_independent_answers():
 
     assert check("forward_pass", unit_by_unit).passed
     assert check("loss_from_logits", by_scipy).passed
+
+
+def test_adams_highest_rate_wins_from_some_seeds_and_loses_badly_from_others(lesson):
+    names = lesson("11").run(*BASICS)
+    stopping = {"validation": names["validation"], "patience": 10, "max_epochs": 100}
+
+    def lowest(rate, seed):
+        task = names["shape"], seed, names["X"], names["labels"]
+        run = names["train_with_adam"](*task, learning_rate=rate, **stopping)
+        return run.validation_losses.min()
+
+    safe, bold = ([lowest(rate, seed) for seed in range(6)] for rate in (0.1, 1))
+    assert min(bold) < min(safe) and max(bold) > 2 * max(safe)

@@ -54,7 +54,7 @@ def best_loss(deep, net, rates, turns=1.5, epochs=4):
     training, validation = deep.spirals(turns, 20), deep.spirals(turns, 21)
 
     def final_loss(rate, seed):
-        theta = deep.train(net, deep.deal(training, epochs, seed), rate, seed)
+        theta = deep.train(net, deep.make_batches(training, epochs, seed), rate, seed)
         return deep.final_loss(theta, validation, net)
 
     return min(np.mean([final_loss(rate, seed) for seed in SEEDS]) for rate in rates)
@@ -81,7 +81,7 @@ def test_a_larger_first_layer_rescues_the_wide_network_and_no_learning_rate_does
 @pytest.mark.parametrize(("factor", "least", "most"), [(1, 0.8, 1), (20, 0, 0.2)])
 def test_the_wide_networks_dead_units_are_the_ones_with_no_gradient(deep, factor, least, most):
     net = deep.Network(1, 1000, first_factor=factor)
-    theta = deep.train(net, deep.deal(deep.training, 20, 10), 0.3, 10)
+    theta = deep.train(net, deep.make_batches(deep.training, 20, 10), 0.3, 10)
     (H,), _ = deep.forward(deep.unpack(theta, net), deep.X)
     first, _ = deep.unpack(deep.gradient(theta, *deep.training, net), net)
     assert least < deep.count_dead(H) / 1000 < most
@@ -127,7 +127,7 @@ def test_a_model_that_only_knows_the_common_class_has_failed(deep):
 
 def test_tune_is_not_misled_by_one_lucky_seed(deep):
     net, data = deep.Network(2), [deep.training, deep.validation]
-    good = deep.train(net, deep.deal(deep.training, 5, 1), 0.03, 1)
+    good = deep.train(net, deep.make_batches(deep.training, 5, 1), 0.03, 1)
 
     def lucky_once(net, batches, rate, seed):
         return 0 * good if rate == 1 else good if seed == 1 else -5 * good
@@ -192,7 +192,7 @@ def test_clipping_saves_a_run_from_one_bad_batch_at_the_best_learning_rate(deep)
     def mean_loss(rate, limit):
         losses = []
         for seed in SEEDS:
-            batches = deep.deal(training, 4, seed)
+            batches = deep.make_batches(training, 4, seed)
             theta = deep.unlucky(net, batches, rate, seed, limit)
             losses.append(deep.final_loss(theta, validation, net))
         return np.mean(losses)
@@ -205,7 +205,7 @@ def test_clipping_saves_a_run_from_one_bad_batch_at_the_best_learning_rate(deep)
 def test_the_last_bits_of_the_arithmetic_do_not_change_a_run(lesson):
     """They differ between machines, and nbval compares the printed losses."""
     names = lesson("12").run(*DEFINITIONS)
-    task = names["Network"](6), names["deal"](names["training"], 20, 10), 0.03, 10
+    task = names["Network"](6), names["make_batches"](names["training"], 20, 10), 0.03, 10
     here, exact = names["train"](*task), names["gradient"]
     names["gradient"] = lambda *arguments: exact(*arguments) * (1 + 1e-15)
     assert np.array_equal(names["train"](*task), here)
@@ -240,7 +240,7 @@ def test_the_projects_code_and_steps_work_as_written(lesson, deep, capsys):
     assert deep.loss(deep.initialise(mine, 0), *training, mine) == pytest.approx(
         np.log(10), abs=0.1
     )
-    batch = deep.deal(training, 1, 0)[0]
+    batch = deep.make_batches(training, 1, 0)[0]
     assert deep.accuracy(deep.train(mine, [batch] * 100, 0.01, 0), batch, mine) == 1
 
     variant = eval(re.search("`train=(.*?)`", twelve.cell("ablation study").source)[1], names)
@@ -252,7 +252,7 @@ def test_the_pytorch_table_gives_the_same_training(lesson, deep):
     torch = pytest.importorskip("torch", reason="running lesson 12's PyTorch code needs PyTorch")
     nn, table = torch.nn, lesson("12").cell("| Ours | In PyTorch |").source
     he, adamw, clip, cosine = re.findall(r"(?m)^\| `[^`]+` \| `([^`]+)`", table)
-    ours, batches = deep.Network(3, scale=2), deep.deal(deep.training, 1, 10)
+    ours, batches = deep.Network(3, scale=2), deep.make_batches(deep.training, 1, 10)
     layers = [nn.Linear(n, k, bias=False).double() for n, k in ours.shapes()]
     for layer, W in zip(layers, deep.unpack(deep.initialise(ours, 10), ours)):
         layer.weight.data = torch.tensor(W.T)
