@@ -78,7 +78,7 @@ def test_three_times_our_scale_ends_a_little_lower_on_other_seeds(lesson):
 def test_a_network_that_learned_nothing_says_so(lesson, capsys):
     network = lesson("11")
     cell = network.cell("adam_rate, seeds = 0.1")
-    cell.source = cell.source.replace("0.1, range(4)", "20, range(4)")
+    cell.source = cell.source.replace("0.1, range(3)", "20, range(3)")
     network.run(*BASICS, "adam_rate, seeds =")
     assert capsys.readouterr().out.count("no epoch beat the initial weights") >= 1
 
