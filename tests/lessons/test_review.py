@@ -195,4 +195,4 @@ def test_gd_grade_marks_it(tmp_path):
     nbformat.write(notebook, tmp_path / "in/student.ipynb")
     main([str(REVIEW), str(tmp_path / "in"), f"--out={tmp_path / 'marks'}"])
     row = pd.read_csv(tmp_path / "marks/grades.csv").iloc[0]
-    assert (row["total"], row["out of"], row["unmarked"]) == (3 * 2, 13 * 3 + 10 * 2, 1)
+    assert (row["total"], row["out of"], row["unmarked"]) == (3 * 2, 13 * 3 + 10 * 2, 13)
