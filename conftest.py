@@ -4,7 +4,7 @@ import os
 
 from nbval.kernel import RunningKernel
 
-from gd_course.translation import LANGUAGES
+from gd_course.language.translation import LANGUAGES
 
 # The tests run side by side, so each process, and each notebook's kernel, gets one thread.
 for library in ("OMP", "OPENBLAS", "MKL"):

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from gd_course.translation import LANGUAGES
+from gd_course.language.translation import LANGUAGES
 
 WORKERS = min(os.cpu_count() or 1, 4)  # notebooks that run at once
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}  # for each

@@ -7,9 +7,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from gd_course.commands import add_language_option, allow_any_name
-from gd_course.folder import language_of, update
-from gd_course.record import FIRST_LESSON, enclosing_course, originals
-from gd_course.translation import LANGUAGES, LOCALES, speaking
+from gd_course.folder.record import FIRST_LESSON, enclosing_course, originals
+from gd_course.folder.updating import language_of, update
+from gd_course.language.translation import LANGUAGES, LOCALES, speaking
 from helpers._course import _
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 def _(text: str) -> str:
     """A message, in the student's language."""
-    from gd_course.translation import translate
+    from gd_course.language.translation import translate
 
     return translate(text)
 
@@ -20,13 +20,13 @@ def N_(text: str) -> str:
 
 def language() -> str:
     """The student's language: "en" or "zh"."""
-    from gd_course.translation import present_language
+    from gd_course.language.translation import present_language
 
     return present_language()
 
 
 def course_file(name: str) -> Path:
     """Where a file that comes with the course is installed, such as "bank.csv"."""
-    from gd_course.record import originals
+    from gd_course.folder.record import originals
 
     return originals() / name

@@ -30,9 +30,9 @@ def check(name: str | Exercise, function: Callable) -> Result:
 
 def fetch_solutions() -> None:
     """Copy the worked solutions into the course folder that this notebook is in."""
-    from gd_course import folder
+    from gd_course.folder import updating
 
-    folder.fetch_solutions()
+    updating.fetch_solutions()
 
 
 def _tell_the_grader(result: Result, hidden: bool) -> None:

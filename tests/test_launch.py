@@ -11,10 +11,10 @@ from jupyterlab.labapp import LabApp
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 import helpers
-from gd_course import folder as folders
-from gd_course.files import write_whole
+from gd_course.folder import updating as folders
+from gd_course.folder.files import write_whole
+from gd_course.folder.record import FIRST_LESSON, RECORD
 from gd_course.launch import main
-from gd_course.record import FIRST_LESSON, RECORD
 
 LESSON, BESIDE = "01_lesson.ipynb", "01 (new) lesson.ipynb"
 
@@ -282,7 +282,7 @@ def test_an_update_brings_the_courses_own_tags_and_solutions(course, source):
 
 @pytest.mark.chinese
 def test_twin_cells_with_translated_strings_keep_their_own_output(course, source, monkeypatch):
-    monkeypatch.setattr("gd_course.editions.strings", lambda *which: {"Give it.": "给。"})
+    monkeypatch.setattr("gd_course.language.editions.strings", lambda *which: {"Give it.": "给。"})
 
     def say_twice(cells):
         for cell in cells[1:]:

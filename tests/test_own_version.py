@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from gd_course.contents import copy_course_files
+from gd_course.folder.contents import copy_course_files
 
 pytest.importorskip("nbgrader", reason="the update needs nbgrader")
 pytestmark = pytest.mark.ci  # these follow the guide, which a teacher may rewrite

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from gd_course import folder
-from gd_course.contents import course_files
+from gd_course.folder import updating as folder
+from gd_course.folder.contents import course_files
 
 ROOT = Path(__file__).parents[1]
 COURSE = {

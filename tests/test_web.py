@@ -9,7 +9,7 @@ from ipywidgets import Checkbox, FloatSlider, IntSlider, SelectionSlider
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
-from gd_course.translation import LANGUAGES
+from gd_course.language.translation import LANGUAGES
 from gd_course.web import frames, sliders, slides
 from helpers import widgets
 

@@ -4,7 +4,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from sklearn.linear_model import LogisticRegression
 
-from gd_course.saving import keep_stills
+from gd_course.web.saving import keep_stills
 from helpers import Run, widgets
 from helpers.data import iris_petals, sorted_points
 

@@ -12,9 +12,9 @@ from nbformat import NotebookNode
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # before any installed copy
 
-from gd_course.contents import clean_copy, copy_course_files, present_files
-from gd_course.copies import for_students
-from gd_course.translation import LANGUAGES, speaking, translate
+from gd_course.folder.contents import clean_copy, copy_course_files, present_files
+from gd_course.folder.copies import for_students
+from gd_course.language.translation import LANGUAGES, speaking, translate
 from gd_course.web import sliders, slides
 from helpers._course import _
 from tools import NOTEBOOKS, ROOT, use_this_clone

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from nbgrader.nbgraderformat import ValidationError
 
-from gd_course.files import write_whole
+from gd_course.folder.files import write_whole
 from gd_course.grading import handout
 from tools.refresh import CellError, read, run
 

@@ -12,7 +12,7 @@ class PackTheCourse(BuildHookInterface):
         if version == "editable":  # that reads the files where they are
             return
         root = Path(self.root)
-        course_files = run_path(str(root / "gd_course" / "contents.py"))["course_files"]
+        course_files = run_path(str(root / "gd_course" / "folder" / "contents.py"))["course_files"]
         places = {"helpers": "helpers", "gd_course": "gd_course", "notebooks": "notebooks"}
         if self.target_name == "wheel":
             places["notebooks"] = "gd_course/notebooks"

@@ -7,8 +7,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 
-from gd_course.files import write_whole
-from gd_course.saving import keep_stills
+from gd_course.folder.files import write_whole
+from gd_course.web.saving import keep_stills
 
 
 class CellError(ValueError):

@@ -14,10 +14,10 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from gd_course import bank
-from gd_course.contents import course_files
-from gd_course.editions import replace_texts
-from gd_course.files import write_whole
-from gd_course.translation import LANGUAGES, LOCALES, catalogue_files, paragraphs, strings
+from gd_course.folder.contents import course_files
+from gd_course.folder.files import write_whole
+from gd_course.language.editions import replace_texts
+from gd_course.language.translation import LANGUAGES, LOCALES, catalogue_files, paragraphs, strings
 from tools import NOTEBOOKS, ROOT
 
 MUST_STAY = {
@@ -64,7 +64,7 @@ def _in_code() -> Iterator[tuple[str, str]]:
             for _line, text, *_rest in extract_from_file("python", path):
                 yield f"messages/{name}", str(text)
     index = (ROOT / "docs/site/index.md").read_text("utf-8")
-    yield from (("messages/contents", text) for text in re.findall(":caption: (.*)", index))
+    yield from (("messages/build_site", text) for text in re.findall(":caption: (.*)", index))
 
 
 def _in_hints() -> Iterator[tuple[str, str]]:

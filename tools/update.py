@@ -12,8 +12,8 @@ import nbformat
 
 from gd_course import bank
 from gd_course.commands import allow_any_name
-from gd_course.contents import clean_copy, course_files, present_files
-from gd_course.translation import LANGUAGES
+from gd_course.folder.contents import clean_copy, course_files, present_files
+from gd_course.language.translation import LANGUAGES
 from tools import NOTEBOOKS, ROOT, translations, use_this_clone
 from tools.links import dead_links
 from tools.refresh import refresh

@@ -12,7 +12,7 @@ from nbgrader import api, utils
 from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import URL, create_engine
 
-from gd_course.files import write_whole
+from gd_course.folder.files import write_whole
 from gd_course.grading.handout import STUB
 from gd_course.grading.problem_set import ProblemSet, Slot, grade_id
 from gd_course.grading.submission import Submission

@@ -11,7 +11,7 @@ from nbgrader import preprocessors as steps
 from nbgrader.utils import is_grade, is_solution
 from traitlets.config import Config
 
-from gd_course.translation import speaking
+from gd_course.language.translation import speaking
 from helpers._course import N_, _
 
 REGIONS = ["SOLUTION", "HIDDEN TESTS", "MARK SCHEME"]  # nbgrader removes these from the handout

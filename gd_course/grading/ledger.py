@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePosixPath
 
-from gd_course.files import write_whole
+from gd_course.folder.files import write_whole
 from gd_course.grading.download import Sender, folded, sender
 
 LEDGER = "gd-grade.json"

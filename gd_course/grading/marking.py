@@ -10,7 +10,7 @@ from gd_course.grading import verdicts
 from gd_course.grading.problem_set import Slot
 from gd_course.grading.running import CRASHED, HUNG, Step
 from gd_course.grading.submission import Cell, Submission
-from gd_course.translation import speaking
+from gd_course.language.translation import speaking
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 # Formgrader's keys wait for MathJax, which needs a network. Without one, this takes its place.

@@ -13,10 +13,10 @@ from nbformat.v4 import new_markdown_cell
 from nbgrader import utils
 from nbgrader.nbgraderformat import ValidationError
 
-from gd_course.editions import translate_notebook
 from gd_course.grading.handout import STUCK, blank
 from gd_course.grading.statements import split
-from gd_course.translation import LANGUAGES
+from gd_course.language.editions import translate_notebook
+from gd_course.language.translation import LANGUAGES
 
 NUMBERED = re.compile(r"#+ +\D{0,12}\d")  # "## 3. The loss", "### Problem 2.1"
 

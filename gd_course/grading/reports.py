@@ -9,13 +9,13 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from gd_course.files import write_whole
+from gd_course.folder.files import write_whole
 from gd_course.grading.download import Sender
 from gd_course.grading.gradebook import ASSIGNMENT, NOTEBOOK, Marks, is_waiting
 from gd_course.grading.ledger import Ledger, Row, digest
 from gd_course.grading.pages import element, heading, page, quotation, table
 from gd_course.grading.problem_set import ProblemSet, Slot
-from gd_course.translation import paragraphs, speaking
+from gd_course.language.translation import paragraphs, speaking
 from helpers._course import _
 from helpers._spreadsheet import as_text
 

@@ -5,7 +5,7 @@ import re
 
 from gd_course.grading.problem_set import ProblemSet, Slot, headings, lines_of
 from gd_course.grading.statements import Statement, split
-from gd_course.translation import LANGUAGES
+from gd_course.language.translation import LANGUAGES
 
 MOST_CELLS = 1000
 PICTURES = {"image/png", "image/jpeg", "image/gif", "image/webp"}

@@ -7,7 +7,7 @@ import zipfile
 from codecs import BOM_UTF8
 from pathlib import Path
 
-from gd_course.files import write_whole
+from gd_course.folder.files import write_whole
 from gd_course.grading.download import folded
 from gd_course.grading.reports import Student
 

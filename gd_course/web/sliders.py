@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
 from gd_course.commands import ONE_THREAD
-from gd_course.editions import translate_notebook
+from gd_course.language.editions import translate_notebook
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 

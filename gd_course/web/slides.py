@@ -21,9 +21,9 @@ from nbformat import NotebookNode
 from pygments.formatters import HtmlFormatter
 
 from gd_course.commands import WORKERS, add_language_option
-from gd_course.contents import clean_copy, copy_course_files, course_files
-from gd_course.record import originals
-from gd_course.translation import speaking
+from gd_course.folder.contents import clean_copy, copy_course_files, course_files
+from gd_course.folder.record import originals
+from gd_course.language.translation import speaking
 from gd_course.web import deck, sliders
 from helpers._course import _
 

@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from PIL import Image
 
-from gd_course.copies import for_students
+from gd_course.folder.copies import for_students
 
 ROOT = Path(__file__).parents[2]
 SITE = ROOT / "build" / "site"

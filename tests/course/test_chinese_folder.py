@@ -13,10 +13,10 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from gd_course.contents import course_files
+from gd_course.folder.contents import course_files
+from gd_course.folder.record import originals
+from gd_course.language.translation import messages, strings
 from gd_course.launch import main
-from gd_course.record import originals
-from gd_course.translation import messages, strings
 from helpers.plots.style import CHINESE, METHOD_COLOURS, line_styles
 
 pytestmark = pytest.mark.chinese

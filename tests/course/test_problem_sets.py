@@ -5,7 +5,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from gd_course.contents import course_files
+from gd_course.folder.contents import course_files
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 NAMES = [p.name for p in course_files(NOTEBOOKS, needs_git=False) if p.match("solutions/*.ipynb")]

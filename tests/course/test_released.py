@@ -11,9 +11,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from gd_course.copies import fingerprint_of
+from gd_course.folder.copies import fingerprint_of
+from gd_course.folder.record import originals
 from gd_course.launch import main
-from gd_course.record import originals
 
 ROOT = Path(__file__).parents[2]
 RELEASE, FIRST_RELEASE = "c6d3c78", "c910851"

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from gd_course import translation
-from gd_course.editions import replace_texts
+from gd_course.language import translation
+from gd_course.language.editions import replace_texts
 from gd_course.launch import main
 from helpers import check
 from tools.translations import faults, to_do

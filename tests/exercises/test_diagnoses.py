@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from gd_course.translation import speaking
+from gd_course.language.translation import speaking
 from helpers import check
 from helpers.exercises import Exercise, Mistake
 

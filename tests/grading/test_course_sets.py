@@ -14,10 +14,10 @@ import nbformat
 import pandas as pd
 import pytest
 
-from gd_course.editions import translate_notebook
 from gd_course.grading.grade import main
 from gd_course.grading.problem_set import ProblemSet, grade_id
 from gd_course.grading.submission import Submission
+from gd_course.language.editions import translate_notebook
 
 pytestmark = pytest.mark.ci
 ROOT = Path(__file__).parents[2]

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from gd_course import links
-from gd_course.editions import translate_notebook
-from gd_course.files import write_whole
-from gd_course.translation import LANGUAGES, speaking
+from gd_course.folder import links
+from gd_course.folder.files import write_whole
+from gd_course.language.editions import translate_notebook
+from gd_course.language.translation import LANGUAGES, speaking
 from helpers._course import _
 
 EDITS = ("slideshow", "tags", "nbgrader")  # the cell metadata whose change counts as an edit

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from gd_course.translation import paragraphs, speaking, strings
+from gd_course.language.translation import paragraphs, speaking, strings
 from helpers._course import _
 
 Say = Callable[[str], str]  # from a text to its translation

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from gd_course.files import write_whole
+from gd_course.folder.files import write_whole
 
 SETTINGS = """\
 # matplotlib 从这个文件得知用哪种字体显示中文：它选用下面第一种已安装的字体。

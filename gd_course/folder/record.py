@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from gd_course.files import write_whole
+from gd_course.folder.files import write_whole
 
 RECORD, FIRST_LESSON = ".gd-course.json", "00_start_here.ipynb"
 
 
 def originals() -> Path:
     """Where the course is: inside an installed package, or beside it in a checkout."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     installed = package / "notebooks"
     return installed if installed.is_dir() else package.parent / "notebooks"
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
-from gd_course import copies
-from gd_course.contents import course_files, present_files
-from gd_course.files import write_whole
-from gd_course.fonts import set_up_chinese
-from gd_course.record import RECORD, Record, enclosing_course, originals
-from gd_course.translation import LANGUAGES
+from gd_course.folder import copies
+from gd_course.folder.contents import course_files, present_files
+from gd_course.folder.files import write_whole
+from gd_course.folder.fonts import set_up_chinese
+from gd_course.folder.record import RECORD, Record, enclosing_course, originals
+from gd_course.language.translation import LANGUAGES
 from helpers._course import _
 
 

@@ -7,10 +7,10 @@ from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
-from gd_course.contents import course_files
-from gd_course.record import Record, enclosing_course
+from gd_course.folder.contents import course_files
+from gd_course.folder.record import Record, enclosing_course
 
-LOCALES = Path(__file__).with_name("locales")
+LOCALES = Path(__file__).parents[1] / "locales"
 LANGUAGES = {"en": "en"}
 if any(LOCALES.glob("zh_CN/messages/*.po")):  # a teacher's own version may have deleted them
     LANGUAGES["zh"] = "zh_CN"

@@ -1,0 +1,1 @@
+"""A student's course folder: what belongs in it, its copies, and its record."""

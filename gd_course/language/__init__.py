@@ -1,0 +1,1 @@
+"""A message, and a notebook, in another language."""
