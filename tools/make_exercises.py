@@ -75,6 +75,8 @@ def _explain_refusal(solved: NotebookNode) -> None:
             handout.blank(NotebookNode({**solved, "cells": solved.cells[:count]}))
         except REFUSALS as error:
             reason = re.split(r"[;\n]", str(error.__context__ or error))[0]
+            if reason.startswith(f"cell {count} has"):  # gd-grade's own check of the markers
+                raise
             advice = next(advice for word, advice in ADVICE.items() if word in reason)
             raise CellError(solved, cell, f'nbgrader says "{reason}". {advice}') from error
 
