@@ -57,9 +57,12 @@ elif language() == "zh":
 
 
 def new_figure(width: float = 10.5, height: float = 3.8) -> Any:
-    return plt.figure(
+    figure: Any = plt.figure(
         figsize=(width, height), layout="constrained", facecolor="w", FigureClass=Paper
     )
+    if "inline" in plt.get_backend():  # skip the drawing that is meant for a window
+        figure.canvas.draw_idle = lambda: None
+    return figure
 
 
 def panels(count: int = 2, sharey: bool = False) -> list[Axes]:
