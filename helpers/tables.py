@@ -136,7 +136,7 @@ def refuse_summaries(table: pd.DataFrame) -> None:
 
 
 def _summarises(row: pd.Series, others: pd.DataFrame, words: str) -> bool:
-    """Are half of the row's numbers sums, or all of them means, and not by chance?"""
+    """Are half of the row's numbers sums, or are there two signs that they are means?"""
     others = others[row.index]
     sums, terms = others.sum(), others.fillna(0).ne(0).sum()
     is_sum = (row - sums).abs() <= np.minimum(sums.abs() / 1000, 0.5)  # it may be rounded
@@ -147,8 +147,9 @@ def _summarises(row: pd.Series, others: pd.DataFrame, words: str) -> bool:
     last_digit = row.map(lambda x: 0.1 ** len(f"{x:.8f}".rstrip("0").partition(".")[2]))
     is_mean = (row - others.mean()).abs() <= 0.501 * last_digit
     chance = (last_digit / others.std())[is_mean].clip(upper=1).prod()
-    labelled = re.match(r"(?i)[^,]*(\bmean\b|average|平均)", words)
-    return is_mean.any() and (is_mean | is_sum).all() and (chance < 0.003 or bool(labelled))
+    labelled = re.match(r"(?i)[^,]*(\bmean\b|\bavg\b|average|平均)", words)
+    signs = [(is_mean | is_sum).all(), chance < 0.003, bool(labelled)]
+    return is_mean.any() and sum(signs) >= 2
 
 
 def _refuse_too_large(rows: int = 0, megabytes: float = 0) -> None:
@@ -200,24 +201,18 @@ def _read_text(path: Path, options: Options) -> pd.DataFrame:
 
 
 def _separator(text: str) -> str:
-    """The one that Excel's first line names, or that cuts the most lines into equal lengths."""
-    if named := re.match(r'"?sep=(.)', text):
-        return named[1]
-
-    def agreeing(mark: str) -> int:
+    """The one that cuts the most lines into the same number of cells."""
+    agreeing = {}
+    for mark in ";\t,|":  # in a tie the comma loses to ; and tab, as it may be a decimal mark
         rows = csv.reader(islice(StringIO(text), TOP), delimiter=mark, skipinitialspace=True)
-        widths = Counter(map(len, rows))
-        return max((times for width, times in widths.items() if width > 1), default=0)
-
-    return max(";\t,", key=agreeing)  # in a tie the comma loses, as it may be a decimal mark
+        agreeing[mark] = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    return max(agreeing, key=lambda mark: agreeing[mark])
 
 
 def _find_names(rows: list[list[str]], options: Options) -> Options:
     """The option that skips the lines above the column names: those narrower than most rows."""
-    if options.keys() & {"skiprows", "header", "names", "comment"}:
-        return {}
     widths = list(map(_width, rows))
-    if not any(widths):
+    if options.keys() & {"skiprows", "header", "names", "comment"} or not any(widths):
         return {}
     usual = mode(width for width in reversed(widths) if width)
     start = next(i for i, width in enumerate(widths) if width >= usual)
@@ -252,7 +247,7 @@ def _refuse_broken_rows(rows: list[list[str]], options: Options) -> None:
     for line, row in filled if "names" in options else filled[1:]:
         joined = "".join(cell for cell in row if "\n" in cell and "quoting" not in options)
         separators = joined.count(sep) - joined.count(sep + " ")  # in prose, a space follows
-        if joined.startswith(sep) or separators >= max(width - 1, 1):
+        if joined.lstrip(" ").startswith((sep, "\n")) or separators >= max(width - 1, 1):
             message = _(
                 'The " on line {line} joins several lines into one cell. If it is an ordinary '
                 "character, give the option quoting=3. If the cell is right, give quoting=0."
