@@ -255,6 +255,12 @@ def test_the_advice_on_a_placeholder_and_on_a_small_class_works(project, line):
     assert names["final_model"].classes_.tolist() == [0, 1]
 
 
+def test_the_line_for_a_sentinel_works_in_a_column_of_text(project, line):
+    line["x"] = ["-999", *[f"￥{x}" for x in line["x"][1:]]]
+    names = project(line, lines=suggested("price", "x") + "; " + suggested("age", "x"))[0]
+    assert names["cleaned"]["x"].count() == 39 and names["cleaned"]["x"].min() > 0
+
+
 def test_a_total_of_prices_is_caught_after_cleaning(project, line):
     table = pd.concat([line, line.agg(["sum"])])[["x", "y"]].map("${}".format)
     settings = {"lines": suggested("price", "x"), "target_line": "targets = targets.str[1:]"}
@@ -284,6 +290,7 @@ def test_the_printed_row_can_be_pasted(project, line):
     table = line.assign(day=pd.to_datetime(line["x"], unit="D"), note=None, at=pd.Timedelta(0))
     settings = {"CSV": "mine.xlsx", "NUMBERS": ["day"], "CATEGORIES": ["code"]}
     printed = project(table[5:], **settings)[1]
+    assert "NUMBERS = ['x', 'code', 'day'," in printed  # a workbook's dates are offered as numbers
     row = ast.literal_eval(re.search("MY_ROW = (.*)", printed)[1])
     printed = project(table[5:], MY_ROW=row, **settings)[1]
     assert float(printed.split("predicted y: ")[1]) == pytest.approx(line["y"][5], abs=0.1)
