@@ -16,9 +16,13 @@ from helpers._course import N_, _
 
 REGIONS = ["SOLUTION", "HIDDEN TESTS", "MARK SCHEME"]  # nbgrader removes these from the handout
 LIKE_A_MARKER = re.compile(
-    r"(#|===|<!--) *(BEGIN|END|START)\b|### *(HIDDEN|SOLUTION)|AUTOTEST"
-    r"|(?i:(#|===|<!--) *(begin|end)[ _-]*(solution|hidden|mark))"
+    r"(#|===|<!--)\W*(BEGIN|END|START)\b|\b(BEGIN|END) (SOL|HID|MARK)|### *(HIDDEN|SOLUTION)"
+    r"|# (\w+ )?HIDDEN TESTS?$|AUTOTEST|(?i:(#|===|<!--) *(begin|end)[ _-]*(solution|hid|mark))"
 )
+MARKER_IN_CODE = re.compile(  # in Markdown, these may be headings
+    r"(?i)###\W*((hashed )?auto.?test|(begin|end|start)?\W*hidden.test|(begin|end).test|solution$)"
+)
+KEPT = {"kernelspec", "language_info", "gd_language", "nbgrader", "deletable", "editable", "tags"}
 STUB = "# YOUR CODE HERE\npass"  # nbgrader's own raises an error, so a blank could not be run
 INSTRUCTIONS = N_(
     "Replace each `YOUR CODE HERE`, and the `pass` under it, with your code. For each "
@@ -36,14 +40,15 @@ Run `import helpers; helpers.fetch_solutions()` in a new cell, and then open the
 def blank(solutions: NotebookNode) -> NotebookNode:
     """The notebook that students fill in, by the steps of `nbgrader generate_assignment`."""
     for number, cell in enumerate(solutions.cells, 1):
-        _check_markers(cell.source, number)
+        _check_markers(cell, number)
     notebook, config = deepcopy(solutions), Config(ClearSolutions={"code_stub": {"python": STUB}})
     clearing = [steps.CheckCellMetadata, steps.LockCells, steps.ClearSolutions, steps.ClearOutput]
     hiding = [steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums]
     quiet = logging.Logger("nbgrader", logging.CRITICAL)
     for step in clearing + hiding:
         notebook = step(config=config, log=quiet).preprocess(notebook, {})[0]
-    notebook.metadata.pop("widgets", None)  # their saved state holds the solutions' outputs
+    for part in [notebook, *filter(is_solution, notebook.cells)]:  # editors save outputs there
+        part.metadata = {key: value for key, value in part.metadata.items() if key in KEPT}
     for cell in notebook.cells:
         for name in list(cell.get("attachments", {})):
             if f"attachment:{name}" not in unquote(cell.source):  # a picture in a model answer
@@ -53,17 +58,18 @@ def blank(solutions: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def _check_markers(source: str, number: int) -> None:
+def _check_markers(cell: NotebookNode, number: int) -> None:
     """nbgrader ignores a marker that it does not know, and hands out what should be hidden."""
     known = [f"{edge} {region}" for region in REGIONS for edge in ("BEGIN", "END")]
-    for line in source.splitlines():
-        if LIKE_A_MARKER.search(line) and not any(marker in line for marker in known):
+    for line in cell.source.splitlines():
+        in_code = cell.cell_type == "code" and MARKER_IN_CODE.search(line)
+        if (in_code or LIKE_A_MARKER.search(line)) and not any(marker in line for marker in known):
             raise ValueError(
                 f"cell {number} has the unknown marker {line.strip()!r}. Use a BEGIN line and an "
                 f"END line for one of {', '.join(REGIONS)}, and write each test with `assert`."
             )
     for region in REGIONS:
-        if source.count(f"BEGIN {region}") != source.count(f"END {region}"):
+        if cell.source.count(f"BEGIN {region}") != cell.source.count(f"END {region}"):
             raise ValueError(f"cell {number} has a BEGIN or END line for {region} with no partner.")
 
 

@@ -73,7 +73,7 @@ class ProblemSet:
             raise ValueError(f"cannot use {path} as the solutions: {reason}") from error
         solved = {grade_id(cell): cell.source for cell in self.solutions.cells if grade_id(cell)}
         if not any("BEGIN " in source for source in solved.values()):
-            raise ValueError(f"{path} has no nbgrader solutions or hidden tests in it.")
+            raise ValueError(f"{path} has no answer cell with a ### BEGIN SOLUTION line in it.")
         self.language = self.solutions.metadata.get("gd_language", "en")
         wordings = _wordings(self.handout, path)
         self.slots = [

@@ -23,6 +23,24 @@ def test_a_picture_or_a_widget_of_the_model_answer_is_not_handed_out(homework):
     assert handout(homework).count("QUESTION") == 1 and "SECRET" not in handout(homework)
 
 
+def test_what_an_editor_saved_about_the_model_answer_is_not_handed_out(homework):
+    with homework.editing() as solutions:
+        solutions["why"].metadata.user_expressions = [{"result": "SECRET"}]  # jupyterlab-myst
+        solutions["mean"].metadata.tags = ["kept"]
+        solutions.notebook.metadata.history = [{"code": "SECRET"}]
+    assert "SECRET" not in handout(homework) and "kept" in handout(homework)
+
+
+def test_a_homework_with_no_marker_is_told_what_to_add(homework):
+    with homework.editing() as solutions:
+        solutions.delete("mean", "mean-test", "half", "half-test")
+    with pytest.raises(ValueError, match="### BEGIN SOLUTION"):
+        handout(homework)
+    with homework.editing() as solutions:
+        solutions.write(why="### BEGIN SOLUTION\nSECRET\n### END SOLUTION")
+    assert "SECRET" not in handout(homework)
+
+
 @pytest.mark.parametrize(
     "begin, end",
     [
@@ -40,6 +58,18 @@ def test_a_picture_or_a_widget_of_the_model_answer_is_not_handed_out(homework):
         ("### BEGIN", "### END"),
         ("### BEGIN SOLUTON", "### END SOLUTON"),
         ("=== BEGIN MARKING SCHEME ===", "=== END MARKING SCHEME ==="),
+        ("###\tBEGIN TEST", "###\u3000END TEST"),
+        ("# --- BEGIN HIDDEN TEST ---", "# --- END HIDDEN TEST ---"),
+        ('"""BEGIN HIDDEN TEST"""', '"""END HIDDEN TEST"""'),
+        ("### Begin hiden tests", "### End hiden tests"),
+        ("### begin tests", "### end tests"),
+        ("### Start hidden tests", ""),
+        ("### Hidden tests", ""),
+        ("### BEIGN HIDDEN TESTS", ""),
+        ("# HIDDEN TESTS", ""),
+        ("### Solution", ""),
+        ("### autotest half(2)", ""),
+        ("### AUTO TEST half(2)", ""),
         ("### AUTOTEST half(2)", ""),
         ("# HASHED AUTOTEST half(2)", ""),
         ("### BEGIN HIDDEN TESTS\n### AUTOTEST half(2)", "### END HIDDEN TESTS"),
@@ -57,4 +87,7 @@ def test_ordinary_comments_and_headings_are_not_markers(homework):
     with homework.editing() as solutions:
         solutions.write(half_test=TEST.format("# BEGIN HIDDEN TESTS", "###END HIDDEN TESTS ###"))
         solutions.add("q3", comments).add("q3", "### Start here\n### End of week 1", "markdown")
+        solutions.add("q3", "### Solution\n### Hidden tests\nThere are some.", "markdown")
+        solutions.add("q3", "# THIS CELL HAS HIDDEN TESTS")
+        solutions.add("q3", "### Step 1\n### Hidden layer\n### Start with zeros\n# hidden tests")
     assert "8642" not in handout(homework) and "hidden layer" in handout(homework)
