@@ -18,7 +18,7 @@ def fill(sheet: Path, name: str, students: list[Student], canvas: bool, out: Pat
     header = [folded(cell).strip() for cell in rows[top]]
     column = header.index(folded(name).strip())
     key = header.index("id") if canvas and "id" in header else 0
-    if column == key:
+    if column in (0, key):
         raise ValueError(f"The column {name!r} says who the students are. Name the one for marks.")
     has_commas = any(re.fullmatch(r"\d+,\d\d", cell) for row in rows for cell in row)
     unmatched, filled = list(students), 0
@@ -33,9 +33,10 @@ def fill(sheet: Path, name: str, students: list[Student], canvas: bool, out: Pat
         if reason := _reason_to_leave(found, row, canvas):
             print(f"Not filled in: {row[0]}, {row[1]}: {reason}")
             continue
-        if row[column].strip():
+        total = found[0].total
+        if row[column].strip().replace(",", ".") not in ("", f"{total:g}", f"{total:.2f}"):
             print(f"Replaced: {row[0]}, {row[1]}: the sheet had {row[column]}")
-        row[column] = f"{found[0].total:g}".replace(".", "," if has_commas else ".")
+        row[column] = f"{total:g}".replace(".", "," if has_commas else ".")
         filled += 1
     if len(unmatched) == len(students):
         raise ValueError(

@@ -100,6 +100,17 @@ def test_canvas_students_are_found_by_their_id(changes, capsys):
     assert "Wu, Bo, 4102: their file could not be graded" in capsys.readouterr().out
 
 
+def test_canvass_column_of_names_is_not_filled(changes):
+    with pytest.raises(ValueError, match="says who the students are"):
+        changes(CANVAS, "Student", [student("liana_4101_9_hw.ipynb", 6)], canvas=True)
+
+
+def test_a_mark_that_was_uploaded_before_is_not_listed_as_replaced(changes, capsys):
+    changes(GERMAN, "Bewertung", [moodle("王 芳_4102", 1)], separator=";")
+    changes(CANVAS, "Week 1 (771)", [student("wubo_4102_8_hw.ipynb", 2)], canvas=True)
+    assert "Replaced" not in capsys.readouterr().out
+
+
 def test_anonymous_students_are_filled_in_but_not_a_group_or_a_doubled_number(changes, capsys):
     students = [moodle("Teilnehmerin_4101", 1, name="Teilnehmerin_4101"), moodle("Team A_4102", 2)]
     students += [moodle("Bo_4103", 3), moodle("Bo Wu_4103", 4)]
