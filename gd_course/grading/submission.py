@@ -60,13 +60,17 @@ class Submission:
         cells = [cell for cell in self.cells if problem in (None, cell.problem)]
         return [s for cell in cells for s in cell.statements if self.is_own(s)]
 
-    def work(self, slot: Slot) -> list[str]:
+    def work(self, slot: Slot) -> list:
         """What a mark was given for. An answer whose own cell is empty may be anywhere."""
         if slot.is_test:
             return [statement.key for statement in self.own_code()]
-        if slot in self.written and self.written[slot].added:
-            return [cell.source for cell in self.changed if cell.problem == slot.problem]
-        return [cell.source for cell in self.changed]
+        has_own = slot in self.written and self.written[slot].added
+        cells = self.near(slot) if has_own else self.changed
+        return [(cell.source, cell.attachments) for cell in cells]
+
+    def near(self, slot: Slot) -> list[Cell]:
+        """The changed cells, apart from the answers to other problems."""
+        return [c for c in self.changed if c in self.outside or c.problem == slot.problem]
 
     def where_they_wrote(self) -> str:
         """For a teacher who is looking for an answer."""

@@ -124,3 +124,16 @@ def test_the_problems_are_the_numbered_headings(homework):
     problems = ProblemSet(homework.path)
     titles = {slot.name: problems.titles[slot.problem] for slot in problems.tests}
     assert titles == {"mean-test": "## 1. The mean", "half-test": "## 3. A half"}
+
+
+def test_a_resubmission_changes_an_answer_that_is_a_picture_or_goes_on_elsewhere(homework):
+    problems = ProblemSet(homework.path)
+    why = next(slot for slot in problems.slots if slot.name == "why")
+
+    def marked(picture="AAAA", last="Up.", code="half = 1"):
+        notebook = homework.blank().write(why="![](attachment:image.png) See the end.", half=code)
+        notebook["why"].attachments = {"image.png": {"image/png": picture}}
+        return Submission(notebook.add("half-test", last, "markdown").content(), problems).work(why)
+
+    assert marked() == marked(code="half = 2")
+    assert marked() != marked(picture="BBBB") and marked() != marked(last="Down.")
