@@ -138,7 +138,8 @@ class Classroom:
                 step = verdict.step
                 reason = verdicts.in_full(step) if step else verdict.words
                 raise ValueError(f"the solutions fail their own test {test.name}: {reason}")
-            if verdict.step and _is_partial_credit(verdict.step.number, test, self.problems):
+            number = verdict.step.number if verdict.step else None
+            if number is not None and _is_partial_credit(number, test, self.problems):
                 raise ValueError(
                     f"the test {test.name} ends with a number, which nbgrader takes as partial "
                     "credit. Here a test earns all its points or none, so write a test with "
@@ -254,16 +255,14 @@ class Classroom:
 
     def _record(self, job: Job, marking: Marking) -> None:
         row = job.row
-        self.marks.record(row.id, job.file.read(), job.work, marking.notebook(), marking.scores())
+        self.marks.record(row.id, job.file.read(), marking)
         row.file, row.handed_in, row.others = job.file.path, job.handed_in, job.others
         row.graded, row.note = True, "; ".join(marking.notes)
         row.stamp = "" if marking.may_be_bad_luck() else self.stamp  # then try again next time
 
 
-def _is_partial_credit(number: float | None, test: Slot, problems: ProblemSet) -> bool:
+def _is_partial_credit(number: float, test: Slot, problems: ProblemSet) -> bool:
     """Is the number that ends a test a mark, and not a visible example such as `half(1)`?"""
-    if number is None:
-        return False
     last = test.solution[-1]
     return number == test.points or last in test.hidden or not last.reads & problems.answers(test)
 

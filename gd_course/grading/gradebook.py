@@ -14,6 +14,7 @@ from sqlalchemy import URL, create_engine
 
 from gd_course.folder.files import write_whole
 from gd_course.grading.handout import STUB
+from gd_course.grading.marking import Marking
 from gd_course.grading.problem_set import ProblemSet, Slot, grade_id
 from gd_course.grading.submission import Submission
 
@@ -84,23 +85,17 @@ class Marks:
             target.parent.mkdir(parents=True, exist_ok=True)
             source.replace(target)
 
-    def record(
-        self,
-        student: str,
-        content: bytes,
-        work: Submission,
-        notebook: NotebookNode,
-        scores: dict[Slot, float | None],
-    ) -> None:
+    def record(self, student: str, content: bytes, marking: Marking) -> None:
         """Save the automatic scores. A mark given by hand stays, and is listed if it is stale."""
+        notebook = marking.notebook()
         old = self.graded_notebook(student) if self.path(student).exists() else notebook
-        changed = self._changed(student, work, old)
+        changed = self._changed(student, marking.work, old)
         with self.open() as book:
             book.update_or_create_student(student)
             graded = book.update_or_create_submission(ASSIGNMENT, student).notebooks[0]
             grades = {grade.name: grade for grade in graded.grades}
             notebook.metadata.gd_changed = stale = []
-            for slot, score in scores.items():
+            for slot, score in marking.scores().items():
                 grade = grades[slot.name]
                 is_new_result = slot.is_test and score not in (grade.auto_score, grade.manual_score)
                 if grade.manual_score is None:

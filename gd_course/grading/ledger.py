@@ -10,8 +10,6 @@ from pathlib import Path, PurePosixPath
 from gd_course.folder.files import write_whole
 from gd_course.grading.download import Sender, folded, sender
 
-LEDGER = "gd-grade.json"
-
 
 def digest(*parts: bytes) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()
@@ -46,7 +44,7 @@ class Ledger:
     """The record beside nbgrader's gradebook."""
 
     def __init__(self, folder: Path, name: str) -> None:
-        self.path, self.name = folder / LEDGER, name
+        self.path, self.name = folder / "gd-grade.json", name
         saved: dict = {"set": name, "files": {}}
         if self.path.exists():
             saved = json.loads(self.path.read_bytes())

@@ -1,9 +1,12 @@
-"""The HTML of the feedback and the report. Every text is escaped here, or in `prose`."""
+"""The HTML of the feedback and the report. It runs nothing, and fetches nothing."""
 
 from collections.abc import Sequence
-from html import escape
+from html import escape, unescape
+from xml.etree.ElementTree import tostring
 
-from gd_course.grading.prose import render
+from latex2mathml.converter import convert_to_element
+from mistune import HTMLRenderer
+from nbconvert.filters.markdown_mistune import MarkdownWithMath
 
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 STYLE = """
@@ -32,7 +35,9 @@ def element(tag: str, text: str, style: str = "") -> str:
 
 
 def quotation(markdown: str, style: str = "answer") -> str:
-    return f'<blockquote class="{style}">{render(markdown)}</blockquote>' if markdown else ""
+    """Formulas are found as Jupyter finds them. HTML, links and pictures stay text."""
+    html = MarkdownWithMath(Renderer(escape=True)).render(markdown)
+    return f'<blockquote class="{style}">{html}</blockquote>' if markdown else ""
 
 
 def heading(title: str, score: str) -> str:
@@ -59,3 +64,38 @@ def page(title: str, language: str, parts: Sequence[str]) -> bytes:
         "</html>\n",
     ]
     return "\n".join(filter(None, lines)).encode(errors="replace")
+
+
+class Renderer(HTMLRenderer):
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return text if unescape(text) == unescape(url) else f"{text} ({escape(url):.200})"
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        return f"[{text or escape(url[:200])}]"
+
+    def heading(self, text: str, level: int, **attrs: object) -> str:
+        return self.paragraph(self.strong(text))  # the page's own headings are the problems
+
+    def softbreak(self) -> str:
+        return self.linebreak()
+
+    def inline_math(self, body: str) -> str:
+        return _formula(body, "inline")
+
+    def block_math(self, body: str) -> str:
+        return _formula(body, "block")
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return _formula(rf"\begin{{{name}}}{body}\end{{{name}}}", "block")
+
+
+def _formula(latex: str, display: str) -> str:
+    """MathML, which a browser shows by itself. A formula with a mistake in it stays as typed."""
+    try:
+        math = convert_to_element(latex.replace("{aligned}", "{align*}"), display=display)
+    except Exception:  # the converter has a different error for each kind of mistake
+        return f"<code>{escape(latex)}</code>"
+    for element in math.iter():
+        element.text = unescape(element.text or "")  # it writes entities, but does not escape
+        element.attrib = {k: v for k, v in element.items() if k not in ("href", "style", "class")}
+    return tostring(math, encoding="unicode", short_empty_elements=False)

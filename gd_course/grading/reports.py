@@ -103,7 +103,7 @@ def _feedback(student: Student, problems: ProblemSet) -> list[str]:
     if student.waiting:
         parts.append(element("p", _("Some answers are not marked yet, so your total may change.")))
     for problem, slots in _parts(problems).items():
-        parts += _problem_feedback(student, problem, slots, problems)
+        parts += _problem_feedback(student, _title(problem, student.language, problems), slots)
     told = student.feedback["words"].values()
     if errors := [error for error in student.feedback["errors"] if error not in told]:
         parts.append(element("h2", _("Errors when your notebook was run")))
@@ -111,10 +111,7 @@ def _feedback(student: Student, problems: ProblemSet) -> list[str]:
     return parts
 
 
-def _problem_feedback(
-    student: Student, problem: int, slots: list[Slot], problems: ProblemSet
-) -> list[str]:
-    title = _title(problem, student.language, problems)
+def _problem_feedback(student: Student, title: str, slots: list[Slot]) -> list[str]:
     marks = [student.marks[slot.name] for slot in slots if slot.has_marks]
     total = _out_of(sum(mark for mark in marks if mark), slots) if marks else ""
     parts = [heading(title, _("not marked yet") if None in marks else total)]

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from gd_course.grading.prose import render
+from gd_course.grading.pages import quotation
 
 LONG = " ".join(["This sentence goes on for a while."] * 12)
 UNTRUSTED = [
@@ -36,14 +36,15 @@ class Tags(HTMLParser):
 
 @pytest.mark.parametrize("markdown", UNTRUSTED)
 def test_nothing_that_is_written_can_run_or_fetch(markdown):
-    page = Tags(render(markdown))
+    page = Tags(quotation(markdown))
     plain = {"p", "br", "strong", "code", "pre", "table", "thead", "tbody", "tr", "th", "td"}
+    plain.add("blockquote")
     assert page.tags <= plain | {"math", "mrow", "mi", "mo", "mtext", "mfrac"} and page.text.strip()
     assert page.attributes <= {"xmlns", "display", "class"}
 
 
 def test_formulas_and_markdown_are_shown_as_such():
-    html = render(r"**If** $a<b$ and $x_1 * x_2 * \eta$, see [this](a.html): $$\frac{1}{L}$$")
+    html = quotation(r"**If** $a<b$ and $x_1 * x_2 * \eta$, see [this](a.html): $$\frac{1}{L}$$")
     assert Tags(html).text.strip() == "If a<b and x1*x2*η, see this (a.html): 1L"
     assert Tags(html).tags >= {"strong", "msub", "mfrac"}
 
