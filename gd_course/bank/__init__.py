@@ -1,4 +1,4 @@
-"""The exercises: one file of declarations for each problem set, with its part of the review."""
+"""The exercises: one file of declarations for each lesson, with its problem set and review."""
 
 import pkgutil
 from importlib import import_module

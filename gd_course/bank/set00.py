@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gd_course.bank.common import cases
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 
@@ -13,16 +14,14 @@ def mean_squared_error(predictions: Array, answers: Array) -> float:
 MEAN_SQUARED_ERROR = Exercise(
     "mean_squared_error",
     mean_squared_error,
-    [
-        {"predictions": np.array(predictions, float), "answers": np.array(answers, float)}
-        for predictions, answers in [
-            ([5, 1], [2, 2]),
-            ([-1, -4, -2], [-3, -1, -7]),
-            ([0, 2, 2, -1], [0, 2, 2, -1]),
-            ([0.5], [-1]),
-            ([3000, -200, 0, 40, 7], [10, 900, 0, -40, 7]),
-        ]
-    ],
+    cases(
+        "predictions answers",
+        ([5, 1], [2, 2]),
+        ([-1, -4, -2], [-3, -1, -7]),
+        ([0, 2, 2, -1], [0, 2, 2, -1]),
+        ([0.5], [-1]),
+        ([3000, -200, 0, 40, 7], [10, 900, 0, -40, 7]),
+    ),
     [
         Mistake(
             lambda p, a: np.mean(p - a) ** 2,

@@ -1,4 +1,4 @@
-"""Problem set 03: batches, the stochastic loop and schedules."""
+"""Lesson 03 and its problem set: batches, the stochastic loop and schedules."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,6 +10,7 @@ from gd_course.checking.calling import Fault
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers._course import _
+from helpers.data import add_bias
 from helpers.descent import minibatches, steps
 from helpers.models import half_mse_gradient
 
@@ -393,4 +394,52 @@ SGD_LOOP = Exercise(
         ),
     ],
     forbidden=[steps],
+)
+
+
+# The tasks in the lesson.
+
+
+def trajectory(theta: Array, X: Array, y: Array, batches: list[Array], rate: float) -> Array:
+    path = [theta]
+    for batch in batches:
+        theta = theta - rate * half_mse_gradient(theta, X[batch], y[batch])
+        path.append(theta)
+    return np.array(path)
+
+
+TRAJECTORY = Exercise(
+    "trajectory",
+    trajectory,
+    [
+        case | {"batches": [np.array(batch) for batch in batches], "rate": rate}
+        for case, batches, rate in [
+            (*cases("theta X y", ([0, 0], add_bias([0, 1]), [6, 4])), [[1], [0]], 0.5),
+            (LINES[2], [[4, 0, 6], [2, 3, 5], [1]], 0.1),
+            (LINES[6], [[2, 0, 1], [0, 1, 2]], 0.2),
+            (LINES[3], [[3, 1]], 2),
+        ]
+    ],
+    [
+        Mistake(
+            lambda t, X, y, batches, rate: trajectory(t, X, y, batches, rate)[1:],
+            "the trajectory must begin with the `theta` that you were given.",
+            name="left out the initial parameters",
+        ),
+        Mistake(
+            lambda t, X, y, batches, rate: np.tile(
+                trajectory(t, X, y, batches, rate)[-1], (len(batches) + 1, 1)
+            ),
+            "all your rows are the same vector. `-=` changes a vector that is already in your "
+            "list, so write `theta = theta - ...`.",
+            name="kept the same vector again and again",
+        ),
+        Mistake(
+            lambda t, X, y, batches, rate: trajectory(
+                t, X, y, [np.arange(len(y))] * len(batches), rate
+            ),
+            "every update uses all the examples. Give the gradient only those of this batch.",
+            name="used all the examples in every update",
+        ),
+    ],
 )

@@ -1,4 +1,4 @@
-"""Problem set 04: softmax regression."""
+"""Lesson 04 and its problem set: softmax regression."""
 
 import numpy as np
 
@@ -6,7 +6,13 @@ from gd_course.bank.common import CLASSES, LINES, cases, divided_by_columns, sho
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias, one_hot
-from helpers.models import cross_entropy_gradient, softmax
+from helpers.models import (
+    cross_entropy,
+    cross_entropy_gradient,
+    l2_penalty,
+    l2_penalty_gradient,
+    softmax,
+)
 
 numbers = short_numbers(seed=1)
 
@@ -303,4 +309,63 @@ CONFUSION_COUNTS = Exercise(
             name="looped over the classes",
         ),
     ],
+)
+
+
+# The tasks in the lesson.
+
+
+# Problem set 05 adds the penalty to these two, so the mistakes that they share take `l2`.
+EXTREME = {
+    "theta": np.array([[0.0, 0.0], [1.0, 2.0]]),
+    "X": add_bias([1000, -2000, 1]),
+    "Y": one_hot([0, 1, 1], 2),
+}
+MISTAKES_WITH_LARGE_LOGITS = [
+    Mistake(
+        lambda t, X, Y, l2=0: l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t))) / len(X),
+        "your function is right until the logits are so far apart that you get NaN or "
+        "infinity. Subtract each row's maximum, and simplify the log of softmax by hand "
+        "before you write it as code.",
+        sign=lambda got, want: want > 100 and not np.isfinite(got),
+        name="let exp overflow",
+    ),
+    Mistake(
+        lambda t, X, Y, l2=0: (
+            l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t) + 1e-7)) / len(X)
+        ),
+        "a very wrong prediction gets too small a loss. Do you clip p, or add a small number "
+        "to it? Simplify the log of softmax by hand instead.",
+        sign=lambda got, want: want > 100 and got < 0.9 * want,
+        name="limited the size of the loss",
+    ),
+]
+LEFT_OUT_SOFTMAX = Mistake(
+    lambda t, X, Y, l2=0: X.T @ (X @ t - Y) / len(X) + l2_penalty_gradient(t, l2),
+    "you compare Y with the logits. What should they go through first?",
+    name="left out softmax",
+)
+LATER_CASES = [*CLASSES, EXTREME, *cases("theta X Y", ([[-1000, -1001]], [[1]], [[0, 1]]))]
+
+SOFTMAX_LOSS = Exercise(
+    "softmax_loss",
+    cross_entropy,
+    cases("theta X Y", ([[0, 0]], [[1]], [[1, 0]])) + LATER_CASES,
+    MISTAKES_WITH_LARGE_LOGITS,
+    forbidden=[cross_entropy],
+)
+
+SOFTMAX_GRADIENT = Exercise(
+    "softmax_gradient",
+    cross_entropy_gradient,
+    cases("theta X Y", ([[0, 0], [0, 0]], [[1, 2]], [[1, 0]])) + LATER_CASES,
+    [
+        LEFT_OUT_SOFTMAX,
+        Mistake(
+            lambda t, X, Y: X.T @ (softmax((X @ t).T).T - Y) / len(X),
+            "your probabilities add up to 1 down each column. Give softmax a row for each example.",
+            name="normalised the columns",
+        ),
+    ],
+    forbidden=[cross_entropy_gradient],
 )

@@ -1,32 +1,32 @@
-"""Problem set 05: L2 regularisation and early stopping."""
+"""Lesson 05 and its problem set: L2 regularisation and early stopping."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from gd_course.bank.common import CLASSES, LINES, cases, divided_by_columns, short_numbers
-from gd_course.bank.set04 import OVERFLOW, normalised
+from gd_course.bank.set04 import (
+    EXTREME,
+    LEFT_OUT_SOFTMAX,
+    MISTAKES_WITH_LARGE_LOGITS,
+    OVERFLOW,
+    normalised,
+)
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
-from helpers.data import add_bias, one_hot
+from helpers.data import add_bias
 from helpers.descent import early_stop, steps
 from helpers.models import (
     cross_entropy,
     cross_entropy_gradient,
     l2_penalty,
     l2_penalty_gradient,
-    softmax,
 )
 
 numbers = short_numbers(seed=5)
 
 
 PENALISED = [case | {"l2": l2} for case, l2 in zip(CLASSES, [2.0, 0.3, 50.0, 0.5, 0.1])]
-EXTREME = {
-    "theta": np.array([[0.0, 0.0], [1.0, 2.0]]),
-    "X": add_bias([1000, -2000, 1]),
-    "Y": one_hot([0, 1, 1], 2),
-}
 BIAS = "you regularise the biases too. Which part of theta should have no penalty?"
 SPARED_COLUMN = (
     "you leave theta's first column out of the penalty, but a column is a class. Where are the "
@@ -80,23 +80,7 @@ CROSS_ENTROPY = Exercise(
             SPARED_COLUMN,
             name="left a column out of the penalty in place of a row",
         ),
-        Mistake(
-            lambda t, X, Y, l2=0: l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t))) / len(X),
-            "your function is right until the logits are so far apart that you get NaN or "
-            "infinity. Subtract each row's maximum, and simplify the log of softmax by hand "
-            "before you write it as code.",
-            sign=lambda got, want: want > 100 and not np.isfinite(got),
-            name="let exp overflow",
-        ),
-        Mistake(
-            lambda t, X, Y, l2=0: (
-                l2_penalty(t, l2) - np.sum(Y * np.log(softmax(X @ t) + 1e-7)) / len(X)
-            ),
-            "a very wrong prediction gets too small a loss. Do you clip p, or add a small number "
-            "to it? Simplify the log of softmax by hand instead.",
-            sign=lambda got, want: want > 100 and got < 0.9 * want,
-            name="limited the size of the loss",
-        ),
+        *MISTAKES_WITH_LARGE_LOGITS,
         Mistake(
             lambda t, X, Y, l2=0: len(X) * cross_entropy(t, X, Y) + l2_penalty(t, l2),
             "you add up the examples' losses. Take their mean.",
@@ -112,11 +96,7 @@ CROSS_ENTROPY_GRADIENT = Exercise(
     [*CLASSES[:4], *PENALISED, EXTREME],
     [
         divided_by_columns(cross_entropy_gradient),
-        Mistake(
-            lambda t, X, Y, l2=0: X.T @ (X @ t - Y) / len(X) + l2_penalty_gradient(t, l2),
-            "you compare Y with the logits. What should they go through first?",
-            name="left out softmax",
-        ),
+        LEFT_OUT_SOFTMAX,
         *mistakes_in_a_penalty(cross_entropy_gradient),
         Mistake(
             lambda t, X, Y, l2=0: cross_entropy_gradient(t, X, Y) + l2 * t,
@@ -416,4 +396,34 @@ RIDGE_SOLUTION = Exercise(
         ),
     ],
     forbidden=[steps],
+)
+
+
+# The tasks in the lesson.
+
+
+PENALTY_GRADIENT = Exercise(
+    "penalty_gradient",
+    l2_penalty_gradient,
+    cases(
+        "theta l2",
+        ([[1, 2], [3, -4]], 2.0),
+        ([[-1, -2], [-3, -3], [0, -5]], 0.5),
+        ([[1, 2, 3], [4, 5, 6]], 0.0),
+        ([[7, 0, -1], [1000, -2000, 0.5]], 0.1),
+    ),
+    [
+        Mistake(lambda theta, l2: l2 * theta, BIAS, name="regularised the biases"),
+        Mistake(
+            lambda theta, l2: l2 * theta[1:],
+            "your result has no row for the biases. What is the penalty's derivative for a bias?",
+            name="left out the biases' row",
+        ),
+        Mistake(
+            lambda theta, l2: l2_penalty_gradient(theta.T, l2).T,
+            SPARED_COLUMN,
+            name="left a column out of the penalty in place of a row",
+        ),
+    ],
+    forbidden=[l2_penalty_gradient],
 )

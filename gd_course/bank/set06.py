@@ -1,4 +1,4 @@
-"""Problem set 06: optimisers."""
+"""Lesson 06 and its problem set: optimisers."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Problem set 11: a small neural network."""
+"""Lesson 11 and its problem set: a small neural network."""
 
 from collections.abc import Callable
 
@@ -7,6 +7,7 @@ import numpy as np
 from gd_course.bank.common import cases, short_numbers
 from gd_course.checking.declaration import Case, Exercise, Mistake
 from helpers._checks import Array
+from helpers.autodiff import logsumexp
 from helpers.models import softmax
 
 numbers = short_numbers(seed=11)
@@ -244,6 +245,65 @@ FIRST_LAYER_GRADIENT = Exercise(
             lambda X, H, W2, G: X.T @ (G @ W2.T * H),
             "you multiply by tanh itself. Multiply by its derivative.",
             name="used the function in place of its derivative",
+        ),
+    ],
+)
+
+
+# The tasks in the lesson.
+
+
+def forward_pass(X: Array, W1: Array, b1: Array, W2: Array, b2: Array) -> tuple[Array, Array]:
+    H = np.tanh(X @ W1 + b1)
+    return H, H @ W2 + b2
+
+
+FORWARD_PASS = Exercise(
+    "forward_pass",
+    forward_pass,
+    cases(
+        "X W1 b1 W2 b2",
+        ([[2]], [[1, 5]], [-2, 10], [[7, 8], [3, 4]], [1, -1]),
+        (numbers(5, 2), numbers(2, 4) / 4, numbers(4) / 4, 50 * numbers(4, 3), numbers(3)),
+    ),
+    [
+        Mistake(
+            lambda X, W1, b1, W2, b2: (H := np.tanh(X @ W1) + b1, H @ W2 + b2),
+            "you add the bias after tanh. It is part of the pre-activation.",
+            name="added the bias after the activation",
+        ),
+        Mistake(
+            lambda X, W1, b1, W2, b2: (H := np.tanh(X @ W1 + b1), np.tanh(H @ W2 + b2)),
+            "you apply tanh to the logits too. The output layer has no activation function.",
+            name="applied tanh to the logits",
+        ),
+    ],
+    parts=("H", "logits"),
+)
+
+
+def loss_from_logits(s: Array, labels: Array) -> float:
+    return np.mean(logsumexp(s, axis=1) - s[np.arange(len(s)), labels])
+
+
+LOSS_FROM_LOGITS = Exercise(
+    "loss_from_logits",
+    loss_from_logits,
+    cases(
+        "s labels",
+        ([[0, 0], [20, 0]], np.array([0, 1])),
+        *[(numbers(4, 3) + shift, np.array([2, 0, 1, 2])) for shift in (0, -5, 1000)],
+    ),
+    [
+        Mistake(
+            lambda s, labels: np.mean(logsumexp(s) - s[np.arange(len(s)), labels]),
+            "you take one `logsumexp` of the whole matrix. Take one for each row.",
+            name="left out the axis",
+        ),
+        Mistake(
+            lambda s, labels: np.mean(logsumexp(s, axis=1)) - np.mean(s[:, labels]),
+            "`s[:, labels]` takes whole columns. Take one entry from each row.",
+            name="took whole columns",
         ),
     ],
 )

@@ -1,4 +1,4 @@
-"""Problem set 12: deeper networks."""
+"""Lesson 12 and its problem set: deeper networks."""
 
 import numpy as np
 
@@ -57,7 +57,7 @@ BLOCK_BACKWARD = Exercise(
             for m, n, h in [(3, 3, 3), (1, 2, 5), (7, 4, 3)]
         ],
         (np.eye(2), np.eye(2), np.ones((2, 2)), np.ones((2, 2))),  # ReLU at 0
-    ),  # ReLU at 0
+    ),
     [
         Mistake(
             lambda Z, A, B, G: block_backward(Z, A, B, G) - G,
@@ -206,6 +206,34 @@ CLIP_TOGETHER = Exercise(
             lambda gradients, limit: _shortened(gradients, limit, _length(gradients) ** 2),
             "you use the sum of the squares as the length. Take its square root.",
             name="used the squared length",
+        ),
+    ],
+)
+
+
+# The tasks in the lesson.
+
+
+COUNT_DEAD = Exercise(
+    "count_dead",
+    lambda H: np.sum(~H.any(axis=0)),
+    cases(
+        "H",
+        ([[0, 2, 0, 1], [0, 0, 0, 3], [0, 1, 0, 5]],),
+        ([[0, 0, 4], [0, 0, 0], [900, 0, 0], [0, 0, 0]],),
+        ([[1e-9, 0.5, 2]],),
+        ([[0, 0, 0], [0, 0, 0]],),
+    ),
+    [
+        Mistake(
+            lambda H: np.sum(~H.all(axis=0)),
+            "you count the units that are off for some example. A dead unit is off for all.",
+            name="counted units that are sometimes off",
+        ),
+        Mistake(
+            lambda H: np.sum(~H.any(axis=1)),
+            "you count rows, which are examples. Each unit is a column.",
+            name="counted the examples in place of the units",
         ),
     ],
 )

@@ -1,8 +1,9 @@
-"""Problem set 13: convergence bounds and curvature."""
+"""Lesson 13 and its problem set: convergence bounds and curvature."""
 
 import numpy as np
 
 from gd_course.bank.common import cases, short_numbers
+from gd_course.bank.set04 import slope
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
@@ -78,8 +79,7 @@ def curvature_with(factors: Array | float, d: Array, X: Array, l2: float) -> flo
 
 
 def curvature_along(theta: Array, d: Array, X: Array, l2: float) -> float:
-    p = 1 / (1 + np.exp(-X @ theta))
-    return curvature_with(p * (1 - p), d, X, l2)
+    return curvature_with(slope(X @ theta), d, X, l2)
 
 
 CURVATURE_ALONG = Exercise(
@@ -104,6 +104,60 @@ CURVATURE_ALONG = Exercise(
             lambda t, d, X, l2: curvature_with(1 / 4, d, X, l2),
             "that is the upper bound, with 1/4 for every example. Use each one's own p(1 - p).",
             name="used the bound of one quarter",
+        ),
+    ],
+)
+
+
+# The tasks in the lesson.
+
+
+def logistic_hessian(theta: Array, X: Array, l2: float) -> Array:
+    return (X.T * slope(X @ theta)) @ X / len(X) + l2 * np.eye(len(theta))
+
+
+LOGISTIC_HESSIAN = Exercise(
+    "logistic_hessian",
+    logistic_hessian,
+    cases(
+        "theta X l2",
+        ([0, 0], [[1, 2]], 1.0),
+        ([1, -1], [[1, 2], [1, -3], [1, 0]], 0.5),
+        ([-0.5, -0.2, -1], [[1, -2, -2], [1, 40, -7]], 0.0),
+    ),
+    [
+        Mistake(
+            lambda t, X, l2: logistic_hessian(t, X, 0) + l2,
+            "you add `l2` to every entry. The identity matrix has ones only on its diagonal.",
+            name="added the penalty to every entry",
+        ),
+        Mistake(
+            lambda t, X, l2: len(X) * logistic_hessian(t, X, l2 / len(X)),
+            "you add up the examples' matrices. The loss is a mean, so divide their sum by m.",
+            name="summed over the examples",
+        ),
+    ],
+)
+
+
+def promised_fall(g: Array, rate: float, L: float) -> float:
+    return rate * (1 - L * rate / 2) * float(g @ g)
+
+
+PROMISED_FALL = Exercise(
+    "promised_fall",
+    promised_fall,
+    cases("g rate L", ([4, -2], 0.5, 2.0), ([-3], 0.1, 5.0), ([0, 70, 70], 3.0, 1.0)),
+    [
+        Mistake(
+            lambda g, rate, L: promised_fall(g, rate, L) / np.linalg.norm(g),
+            "you use the norm of the gradient as it is. Inequality (5) has its square.",
+            name="did not square the norm",
+        ),
+        Mistake(
+            lambda g, rate, L: promised_fall(g, 1 / L, L),
+            "that is (6), which holds only at the learning rate 1/L. Use (5), with `rate`.",
+            name="assumed the learning rate 1/L",
         ),
     ],
 )

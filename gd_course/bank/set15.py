@@ -1,12 +1,12 @@
-"""Problem set 15: the soft threshold, the lasso and the diamond."""
+"""Lesson 15 and its problem set: the soft threshold, the lasso and the diamond."""
 
 import numpy as np
 
 from gd_course.bank.common import cases, short_numbers
+from gd_course.bank.set01 import gradient_step
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.data import add_bias
-from helpers.models import half_mse_gradient
 
 numbers = short_numbers(seed=15)
 
@@ -59,10 +59,6 @@ SOFT_THRESHOLD = Exercise(
         ),
     ],
 )
-
-
-def gradient_step(theta: Array, X: Array, y: Array, rate: float) -> Array:
-    return theta - rate * half_mse_gradient(theta, X, y)
 
 
 def threshold_weights(theta: Array, t: float) -> Array:
@@ -154,6 +150,35 @@ ONTO_DIAMOND = Exercise(
             "you use the radius as the threshold. Search for the threshold that leaves an L1 norm "
             "equal to the radius.",
             name="used the radius as the threshold",
+        ),
+    ],
+)
+
+
+# The tasks in the lesson.
+
+
+ONTO_DISC = Exercise(
+    "onto_disc",
+    lambda z, radius: z * radius / max(radius, np.linalg.norm(z)),
+    cases(
+        "z radius",
+        ([-6, 8], 5.0),
+        ([1, 2], 5.0),
+        ([-0.4, -0.4], 0.5),
+        ([0, 0], 2.0),
+        ([300, 0, -40], 0.3),
+    ),
+    [
+        Mistake(
+            lambda z, radius: z * radius / np.linalg.norm(z),
+            "you move every point to the edge. A point inside the disc is already feasible.",
+            name="moved feasible points to the edge",
+        ),
+        Mistake(
+            lambda z, radius: np.clip(z, -radius, radius),
+            "limiting each entry projects onto a square. Shorten the whole vector.",
+            name="projected onto a square",
         ),
     ],
 )

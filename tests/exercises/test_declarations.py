@@ -2,8 +2,10 @@
 
 import math
 import random
+import re
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -186,7 +188,9 @@ def test_independent_right_answers_pass(name, function):
 
 @pytest.mark.parametrize("file", ["01", "02", "03", "04", "05", "06", "09", "10", "11"])
 def test_no_solution_is_tested_only_against_itself(file):  # later sets have tests of their own
-    assert {exercise.name for exercise in SETS[f"set{file}"]} <= {name for name, _ in RIGHT}
+    lesson_tests = (Path(__file__).parents[1] / f"lessons/test_lesson_{file}.py").read_text("utf-8")
+    tested = {name for name, _ in RIGHT} | set(re.findall(r'check\("(\w+)"', lesson_tests))
+    assert {exercise.name for exercise in SETS[f"set{file}"]} <= tested
 
 
 @pytest.mark.ci

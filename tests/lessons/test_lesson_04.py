@@ -94,7 +94,7 @@ def test_the_loss_task_refuses_a_small_number_inside_the_logarithm():
     def capped(theta, X, Y):
         return -np.sum(Y * np.log(softmax(X @ theta) + 1e-12)) / len(X)
 
-    assert "ceiling" in check("softmax_loss", capped).message
+    assert "too small a loss" in check("softmax_loss", capped).message
 
 
 def test_the_examples_by_hand(lesson):
