@@ -340,7 +340,7 @@ def gradient_step(theta: Array, X: Array, y: Array, rate: float) -> Array:
 GRADIENT_STEP = Exercise(
     "gradient_step",
     gradient_step,
-    [case | {"rate": rate} for case, rate in zip(LINES, cycle([0.1, 2, 0.5, 0, 30]))],
+    [case | {"rate": rate} for case, rate in zip(LINES, cycle([0.1, 2, 0.5, 30, 0]))],
     [
         Mistake(
             lambda t, X, y, rate: gradient_step(t, X, y, -rate),
@@ -365,9 +365,9 @@ STILL_STEEP = Exercise(
     still_steep,
     cases(
         "g tolerance",
-        *[(g, 2) for g in ([-3, 0], [2, -1], [0, 3], [-4, -5], [3, -3], [2, -2, 2])],
+        *[(g, 2) for g in ([-3, 0], [2, -1], [0, 9], [-4, -5], [3, -3], [2, -2, 2])],
         ([0, 0], 1e-5),
-        ([0, 0, 0.001], 1e-5),
+        ([0, 0, 0, -2e-5, 0], 1e-5),
         ([900, -20], 1000),
     ),
     [

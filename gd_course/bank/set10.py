@@ -211,7 +211,8 @@ UNBROADCAST = Exercise(
     "unbroadcast",
     unbroadcast,
     [{"g": np.array([[1, 2, 3], [4, 5, 6]]), "shape": s} for s in [(3,), (2, 1), (2, 3), ()]]
-    + [{"g": 100 * numbers(2, 3, 4), "shape": s} for s in [(4,), (3, 1), (1, 3, 1)]],
+    + [{"g": 100 * numbers(2, 3, 4), "shape": s} for s in [(4,), (3, 1), (1, 3, 1)]]
+    + [{"g": -np.arange(9).reshape(1, 3, 3), "shape": s} for s in [(3,), (3, 1), (3, 3)]],
     [
         Mistake(
             lambda g, shape: unbroadcast(g, shape) * np.prod(shape) / g.size,

@@ -265,6 +265,7 @@ FORWARD_PASS = Exercise(
         "X W1 b1 W2 b2",
         ([[2]], [[1, 5]], [-2, 10], [[7, 8], [3, 4]], [1, -1]),
         (numbers(5, 2), numbers(2, 4) / 4, numbers(4) / 4, 50 * numbers(4, 3), numbers(3)),
+        ([[-300], [0], [0]], [[1, -1]], [0, -1], [[-1], [-2]], [-3]),
     ),
     [
         Mistake(
@@ -293,6 +294,7 @@ LOSS_FROM_LOGITS = Exercise(
         "s labels",
         ([[0, 0], [20, 0]], np.array([0, 1])),
         *[(numbers(4, 3) + shift, np.array([2, 0, 1, 2])) for shift in (0, -5, 1000)],
+        ([[-1000, -1001, -1000], [0, 0, 2000]], np.array([1, 0])),
     ),
     [
         Mistake(

@@ -122,8 +122,9 @@ LOGISTIC_HESSIAN = Exercise(
     cases(
         "theta X l2",
         ([0, 0], [[1, 2]], 1.0),
-        ([1, -1], [[1, 2], [1, -3], [1, 0]], 0.5),
+        ([1, -1], [[1, 2], [1, -3], [1, 0], [1, 2]], 0.5),
         ([-0.5, -0.2, -1], [[1, -2, -2], [1, 40, -7]], 0.0),
+        ([0, 1, -1], [[1, -12, 0], [1, 300, 285]], 3.0),
     ),
     [
         Mistake(
@@ -147,7 +148,7 @@ def promised_fall(g: Array, rate: float, L: float) -> float:
 PROMISED_FALL = Exercise(
     "promised_fall",
     promised_fall,
-    cases("g rate L", ([4, -2], 0.5, 2.0), ([-3], 0.1, 5.0), ([0, 70, 70], 3.0, 1.0)),
+    cases("g rate L", ([4, -2], 0.5, 2.0), ([-3], 0.1, 0.5), ([0, 70, 70], 3.0, 1.0)),
     [
         Mistake(
             lambda g, rate, L: promised_fall(g, rate, L) / np.linalg.norm(g),

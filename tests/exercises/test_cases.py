@@ -3,13 +3,11 @@
 import numpy as np
 import pytest
 
-from gd_course.bank import EXERCISES, SETS
+from gd_course.bank import EXERCISES
 from helpers import check
 
 SOLUTION = {name: exercise.solution for name, exercise in EXERCISES.items()}
-NEVER_WHOLE = {"rate", "beta", "keep", "share", "H"}  # these usually lie between 0 and 1
-GRADED = "01 02 03 04 05 06 09 10 11 12 13 14 15".split()
-PROBLEMS = [exercise for number in GRADED for exercise in SETS[f"set{number}"]]
+NEVER_WHOLE = {"rate", "beta", "keep", "share", "H", "p", "threshold"}  # usually between 0 and 1
 
 
 def entries(value):
@@ -18,7 +16,7 @@ def entries(value):
     return [] if isinstance(value, np.random.Generator) else list(np.ravel(value))
 
 
-@pytest.mark.parametrize("exercise", PROBLEMS, ids=lambda exercise: exercise.name)
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 def test_the_first_case_is_a_few_small_whole_numbers(exercise):
     numbers = entries([v for name, v in exercise.cases[0].items() if name not in NEVER_WHOLE])
     assert len(numbers) <= 20
