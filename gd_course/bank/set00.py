@@ -29,15 +29,5 @@ MEAN_SQUARED_ERROR = Exercise(
             "mean.",
             name="averaged before squaring",
         ),
-        Mistake(
-            lambda p, a: np.sum((p - a) ** 2),
-            "that is the sum of the squared errors. We want their mean.",
-            name="summed where they should average",
-        ),
-        Mistake(
-            lambda p, a: (p - a) ** 2,
-            "those are the squared errors. Now take their mean, which is one number.",
-            name="did not add up the entries",
-        ),
     ],
 )

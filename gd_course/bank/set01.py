@@ -177,6 +177,10 @@ HUBER_GRADIENT = Exercise(
 )
 
 
+def gradient_step(theta: Array, X: Array, y: Array, rate: float) -> Array:
+    return theta - rate * half_mse_gradient(theta, X, y)
+
+
 def descent_loop(
     theta: Array, X: Array, y: Array, rate: float, tol: float, max_updates: int
 ) -> tuple[Array, int]:
@@ -194,7 +198,7 @@ def stopping_on(size: Callable) -> Callable:
     def loop(theta: Array, X: Array, y: Array, rate: float, tol: float, most: int) -> tuple:
         updates = 0
         while updates < most and size(half_mse_gradient(theta, X, y)) > tol:
-            theta = theta - rate * half_mse_gradient(theta, X, y)
+            theta = gradient_step(theta, X, y, rate)
             updates += 1
         return theta, updates
 
@@ -205,7 +209,7 @@ def tests_too_late(theta: Array, X: Array, y: Array, rate: float, tol: float, mo
     theta, updates = descent_loop(theta, X, y, rate, tol, most)
     if updates == most:
         return theta, updates
-    return theta - rate * half_mse_gradient(theta, X, y), updates + 1
+    return gradient_step(theta, X, y, rate), updates + 1
 
 
 def returns_index(theta: Array, X: Array, y: Array, rate: float, tol: float, most: int) -> tuple:
@@ -218,7 +222,7 @@ def stops_on_the_loss(
 ) -> tuple:
     updates = 0
     while updates < most and half_mse(theta, X, y) > tol:
-        theta = theta - rate * half_mse_gradient(theta, X, y)
+        theta = gradient_step(theta, X, y, rate)
         updates += 1
     return theta, updates
 
@@ -331,10 +335,6 @@ DESCENT_LOOP = Exercise(
 
 
 # The tasks in the lesson.
-
-
-def gradient_step(theta: Array, X: Array, y: Array, rate: float) -> Array:
-    return theta - rate * half_mse_gradient(theta, X, y)
 
 
 GRADIENT_STEP = Exercise(

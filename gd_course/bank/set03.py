@@ -217,7 +217,7 @@ COSINE_RATE = Exercise(
 
 def sgd_loop(theta: Array, X: Array, y: Array, rates: list, batch_size: int, rng: Any) -> Array:
     for rate in rates:
-        for rows in cut(rng.permutation(len(y)), batch_size):
+        for rows in shuffled(len(y), batch_size, rng):
             theta = theta - rate * half_mse_gradient(theta, X[rows], y[rows])
     return theta
 
@@ -243,13 +243,13 @@ def with_batches(batches: Callable = shuffled, factor: Callable = lambda *sizes:
 
 
 def shuffles_once(theta: Array, X: Array, y: Array, rates: list, size: int, rng: Any) -> Array:
-    batches = cut(rng.permutation(len(y)), size)
+    batches = shuffled(len(y), size, rng)
     return with_batches(lambda m, size, rng: batches)(theta, X, y, rates, size, rng)
 
 
 def shuffles_only_X(theta: Array, X: Array, y: Array, rates: list, size: int, rng: Any) -> Array:
     for rate in rates:
-        for rows, targets in zip(cut(rng.permutation(len(y)), size), cut(y, size)):
+        for rows, targets in zip(shuffled(len(y), size, rng), cut(y, size)):
             theta = theta - rate * half_mse_gradient(theta, X[rows], targets)
     return theta
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gd_course.bank.common import cases, short_numbers
-from gd_course.bank.set04 import sigmoid
+from gd_course.bank.set04 import sigmoid, slope
 from gd_course.checking.declaration import Exercise, Mistake
 from helpers._checks import Array
 from helpers.autodiff import unbroadcast
@@ -12,8 +12,7 @@ numbers = short_numbers(seed=10)
 
 
 def sigmoid_pull(x: Array, g: Array) -> Array:
-    p = sigmoid(x)
-    return g * p * (1 - p)
+    return g * slope(x)
 
 
 SIGMOID_PULL = Exercise(
@@ -167,11 +166,6 @@ BACKWARD_BY_HAND = Exercise(
             "you have exchanged the two factors. If w rises by 1, how much does w × x rise?",
             name="exchanged the factors of a product",
         ),
-        Mistake(
-            lambda w, x, r: (2 * r * x, 2 * r * w, 2 * r, 2 * r),
-            "the sign for y is wrong. If y rises, does r = s − y rise or fall?",
-            name="lost the sign of a subtraction",
-        ),
     ],
     parts=("for_w", "for_x", "for_b", "for_y"),
 )
@@ -192,18 +186,6 @@ MATMUL_BACKWARD = Exercise(
             for m, n, k in [(2, 2, 2), (5, 3, 4)]
         ],
     ),
-    [
-        Mistake(
-            lambda A, B, G: (A.T @ G, G @ B.T),
-            "your two gradients are in the wrong order. The one for A comes first.",
-            name="exchanged the factors of a product",
-        ),
-        Mistake(
-            lambda A, B, G: (B @ G.T, A.T @ G),
-            "your gradient for A is transposed. It must have the shape of A.",
-            name="transposed a gradient",
-        ),
-    ],
     parts=("for_A", "for_B"),
 )
 

@@ -7,7 +7,7 @@ import numpy as np
 from gd_course.bank.common import cases, short_numbers
 from gd_course.checking.declaration import Case, Exercise, Mistake
 from helpers._checks import Array
-from helpers.autodiff import logsumexp
+from helpers.autodiff import logsumexp, relu
 from helpers.models import softmax
 
 numbers = short_numbers(seed=11)
@@ -86,15 +86,15 @@ COUNT_PARAMETERS = Exercise(
 )
 
 
-def relu(z: Array) -> Array:
-    return np.maximum(z, 0)
+def last_hidden_layer(X: Array, layers: list) -> Array:
+    for W, b in layers[:-1]:
+        X = relu(X @ W + b)
+    return X
 
 
 def deep_scores(X: Array, layers: list) -> Array:
-    for W, b in layers[:-1]:
-        X = relu(X @ W + b)
     W, b = layers[-1]
-    return X @ W + b
+    return last_hidden_layer(X, layers) @ W + b
 
 
 def with_hidden_layers(layer: Callable[[Array, Array, Array], Array]) -> Callable:
@@ -113,12 +113,6 @@ def only_one_relu(X: Array, layers: list) -> Array:
     X = relu(X @ W + b)
     for W, b in layers[1:]:
         X = X @ W + b
-    return X
-
-
-def stops_at_the_hidden_layer(X: Array, layers: list) -> Array:
-    for W, b in layers[:-1]:
-        X = relu(X @ W + b)
     return X
 
 
@@ -191,7 +185,7 @@ DEEP_SCORES = Exercise(
             name="applied relu in the wrong place",
         ),
         Mistake(
-            stops_at_the_hidden_layer,
+            last_hidden_layer,
             "you return the last hidden layer. One more layer turns it into the logits.",
             name="left out the last layer",
         ),

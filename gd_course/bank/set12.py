@@ -151,16 +151,13 @@ def _length(gradients: list[Array]) -> float:
     return np.sqrt(sum(np.sum(g**2) for g in gradients))
 
 
-def clip_together(gradients: list[Array], limit: float) -> list[Array]:
-    length = _length(gradients)
-    if length <= limit:
-        return gradients
-    return [g * limit / length for g in gradients]
-
-
 def _shortened(gradients: list[Array], limit: float, length: float) -> list[Array]:
     """The clipped gradients, if their length is taken to be `length`."""
     return [g * limit / max(length, limit) for g in gradients]
+
+
+def clip_together(gradients: list[Array], limit: float) -> list[Array]:
+    return _shortened(gradients, limit, _length(gradients))
 
 
 def clip_case(gradients: list, limit: float) -> Case:
