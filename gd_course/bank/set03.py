@@ -414,7 +414,7 @@ TRAJECTORY = Exercise(
     [
         case | {"batches": [np.array(batch) for batch in batches], "rate": rate}
         for case, batches, rate in [
-            (*cases("theta X y", ([0, 0], add_bias([0, 1]), [6, 4])), [[1], [0]], 0.5),
+            (cases("theta X y", ([0, 0], add_bias([0, 1]), [6, 4]))[0], [[1], [0]], 0.5),
             (LINES[2], [[4, 0, 6], [2, 3, 5], [1]], 0.1),
             (LINES[6], [[2, 0, 1], [0, 1, 2]], 0.2),
             (LINES[3], [[3, 1]], 2),
