@@ -311,6 +311,7 @@ def test_options_are_passed_on_to_jupyterlab(course, monkeypatch):
     assert calls[0][-2:] == ["--no-browser", "--port=9999"]
 
 
+@pytest.mark.ci
 @pytest.mark.parametrize("word", ["grade", "slides"])
 def test_the_teachers_commands_run_without_the_path(word):
     usage = subprocess.check_output([sys.executable, "-m", "gd_course", word, "--help"], text=True)

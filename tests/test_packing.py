@@ -73,6 +73,7 @@ def test_a_checkout_delivers_the_course_and_names_what_it_left(project, tmp_path
     assert "private.csv" in lines[-1] and "14_mine" not in lines[-1]
 
 
+@pytest.mark.ci
 @pytest.mark.parametrize("by_way_of_an_sdist", [False, True])
 def test_the_wheel_holds_the_course_and_nothing_stray(project, tmp_path, by_way_of_an_sdist):
     root, wanted = project

@@ -4,6 +4,7 @@ import urllib.request
 
 import pytest
 
+pytestmark = pytest.mark.ci
 LESSON = "01_fitting_a_line.ipynb"
 
 
@@ -43,7 +44,6 @@ def test_a_slider_works_today_and_leaves_its_picture_for_tomorrow(page, expect, 
     expect(explorer.locator(".jp-RenderedImage img")).to_be_visible()
 
 
-@pytest.mark.ci
 def test_chinese_menus_leave_the_students_settings_alone(page, expect, start, tmp_path):
     page.goto("/".join(start("--language=zh")))
     expect(page.get_by_role("menuitem", name="运行", exact=True)).to_be_visible()

@@ -138,6 +138,7 @@ def test_a_sheet_that_cannot_be_filled_is_refused(changes, tmp_path, text, colum
     assert not (tmp_path / "upload.csv").exists()
 
 
+@pytest.mark.ci
 def test_marks_and_feedback_go_back_to_moodle(homework, capsys):
     for folder in ("Ana OLi_4101", "Bo_4103", "Default group"):
         homework.submit(f"{folder}_assignsubmission_file/hw", homework.blank().solve())
