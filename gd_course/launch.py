@@ -72,6 +72,8 @@ def _open_jupyterlab(folder: Path, language: str, flags: list[str]) -> None:
     if settings.is_dir():
         paths = [str(settings), os.environ.get("JUPYTER_CONFIG_PATH")]
         os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+    if language == "zh":  # so that the font is also chosen in subfolders that the student makes
+        os.environ.setdefault("MATPLOTLIBRC", str(folder))
     # JupyterLab leaves checkpoints wherever it has been, and reopens the tabs that were open.
     opened = [*folder.glob(".ipynb_checkpoints"), *folder.glob("*/.ipynb_checkpoints")]
     if not opened and (folder / FIRST_LESSON).exists():

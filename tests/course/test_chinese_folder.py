@@ -1,6 +1,7 @@
 """What a student of the Chinese edition sees below a cell."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -111,6 +112,16 @@ names = set(globals())"""
 @pytest.mark.parametrize("place", [".", "exercises", "tutorials"])
 def test_a_students_chinese_labels_are_drawn_with_no_import_of_ours(folder, place):
     assert warnings_in(run_cells(folder / place, OWN_FIGURE)) == []
+
+
+@pytest.mark.ci
+@pytest.mark.skipif(not CHINESE, reason="this needs a Chinese font")
+def test_so_are_they_in_a_subfolder_that_the_student_made(folder, monkeypatch):
+    monkeypatch.setattr("os.environ", dict(os.environ))
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", lambda flags: None)
+    main([str(folder)])
+    (folder / "mine").mkdir()
+    assert warnings_in(run_cells(folder / "mine", OWN_FIGURE)) == []
 
 
 @pytest.mark.ci
