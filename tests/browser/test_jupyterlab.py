@@ -49,3 +49,19 @@ def test_chinese_menus_leave_the_students_settings_alone(page, expect, start, tm
     expect(page.get_by_role("menuitem", name="运行", exact=True)).to_be_visible()
     expect(page.get_by_role("heading", name="从这里开始")).to_be_visible()
     assert not [*tmp_path.rglob("*translation-extension*")]
+
+
+def test_an_explorer_fits_in_the_upper_half_of_a_small_screen(page, expect, start):
+    server, token = start()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(f"{server}/lab/tree/{LESSON}{token}")
+    expect(page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]')).to_be_visible()
+    page.locator(".jp-CodeCell", has_text="widgets.line_by_hand(").locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text("from helpers import widgets; widgets.line_by_hand()")
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator("img.widget-image")).to_be_visible()
+    page.wait_for_function("document.querySelector('img.widget-image').naturalHeight > 0")
+    explorer = page.locator(".widget-vbox").bounding_box()
+    notebook = page.locator(".jp-Notebook").bounding_box()
+    assert explorer["height"] < notebook["height"] / 2  # JupyterLab may centre the next cell
