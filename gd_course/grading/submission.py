@@ -64,13 +64,11 @@ class Submission:
         """What a mark was given for. An answer whose own cell is empty may be anywhere."""
         if slot.is_test:
             return [statement.key for statement in self.own_code()]
-        has_own = slot in self.written and self.written[slot].added
-        cells = self.near(slot) if has_own else self.changed
+        cells = self.changed
+        if slot in self.written and self.written[slot].added:  # it may go on in a cell of text
+            texts = [cell for cell in self.outside if cell.kind != "code"]
+            cells = [cell for cell in cells if cell.problem == slot.problem or cell in texts]
         return [(cell.source, cell.attachments) for cell in cells]
-
-    def near(self, slot: Slot) -> list[Cell]:
-        """The changed cells, apart from the answers to other problems."""
-        return [c for c in self.changed if c in self.outside or c.problem == slot.problem]
 
     def where_they_wrote(self) -> str:
         """For a teacher who is looking for an answer."""

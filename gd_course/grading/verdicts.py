@@ -89,7 +89,7 @@ def _failure(step: Step, test: Slot) -> Verdict:
 
 def _blank(test: Slot, work: Submission) -> Verdict:
     """Nothing was defined. That is in doubt if the student has written something all the same."""
-    cells = work.near(test)
+    cells = [cell for cell in work.changed if cell in work.outside or cell.problem == test.problem]
     wanted = ", ".join(sorted(work.problems.answers(test))) or "answer"
     doubt = f"no {wanted} was found to test, but see {numbers(cells)}" if cells else ""
     return Verdict(BLANK, _("No answer was found."), doubt)
