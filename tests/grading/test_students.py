@@ -177,7 +177,7 @@ def test_the_table_is_safe_in_a_spreadsheet_and_lists_what_is_to_mark(table, sha
     assert (table["to mark"].drop("'=broken") == "why").all()
     assert "empty answers (why): the student wrote outside" in table["note"]["overtyper"]
     marks = table.loc["colon", ["[mean-test]", "[why]", "[half-test]"]]
-    assert marks.fillna("waiting").tolist() == [0, "waiting", 3]
+    assert marks.astype(object).fillna("waiting").tolist() == [0, "waiting", 3]
 
 
 def test_nothing_is_written_outside_the_marks_folder(table, shared_homework):
