@@ -1,7 +1,5 @@
 """The lessons' data sets, and getting data ready: the ones, one-hot, scaling and splitting."""
 
-from importlib.metadata import distribution
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -72,6 +70,8 @@ def diabetes_patients() -> tuple[Array, Array]:
 
 def _sklearn_file(name: str) -> str:
     """A data file that comes with scikit-learn. Importing the library would take seconds."""
+    from importlib.metadata import distribution  # here, so that `import helpers` stays quick
+
     return str(distribution("scikit-learn").locate_file(f"sklearn/datasets/data/{name}"))
 
 
