@@ -47,7 +47,8 @@ class _DescentEstimator(BaseEstimator):
         rows = len(training.X) if sample_weight is None else np.asarray(sample_weight, float).sum()
         l2 = min(0.001, 1 / rows) if self.l2 == "auto" else self.l2
         float32 = checks.is_float32(X, training.X.shape[1])
-        self._fit(Whitening(training, float32, l2, not self.standardize), training, held_out)
+        whitening = Whitening(training, float32, l2, l2_on_raw=not self.standardize)
+        self._fit(whitening, training, held_out)
         self.l2_ = l2
         validate_data(self, X, skip_check_array=True)  # stores the features' number and names
         checks.warn_if_unfinished(self)
