@@ -4,7 +4,6 @@ import re
 import shutil
 import subprocess
 import sys
-from copy import deepcopy
 from pathlib import Path
 
 import nbformat
@@ -53,7 +52,6 @@ def label_folds(notebook: NotebookNode) -> None:
 
 def write_page(notebook: NotebookNode, page: Path, site_folder: Path) -> None:
     """Replace the English notebook at `page` by this one, as Sphinx should see it."""
-    notebook = deepcopy(notebook)
     fold_answers(notebook, nbformat.read(page, 4))
     label_folds(notebook)
     sliders.put_in(notebook, site_folder)
