@@ -39,6 +39,7 @@ def run(notebook: NotebookNode, folder: Path) -> None:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
+        shutdown_kernel="immediate",  # asked to stop, ipykernel sometimes prints a traceback
         resources={"metadata": {"path": folder}},
     )
     started = []
